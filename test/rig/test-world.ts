@@ -1,0 +1,10 @@
+import { onTestFinished } from 'vitest'
+import { createWorld, type World, type WorldOptions } from './world'
+
+/** A world that is cleared away when the running test ends. */
+export async function testWorld(options?: WorldOptions): Promise<World> {
+  const world = await createWorld(options)
+  onTestFinished(world.close)
+
+  return world
+}
