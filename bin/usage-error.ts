@@ -1,0 +1,2 @@
+/** The command was typed wrongly. The entry prints the message and exits with 2. */
+export class UsageError extends Error {}
