@@ -1,0 +1,19 @@
+import type { Verdict } from '../../routing/verdict'
+import type { Judge, Question } from '../judge'
+import { type Model, rateWith, unpack } from './model'
+import { PACKED_MODEL } from './weights'
+
+let model: Model | undefined
+
+/** The shipped model's verdict, or undefined when it recognises too little of the prompt to give one. */
+export function rate(question: Question): Verdict | undefined {
+  model ??= unpack(PACKED_MODEL)
+
+  return rateWith(model, question)
+}
+
+export const embeddedJudge: Judge = async question => {
+  const verdict = rate(question)
+
+  return verdict ? { kind: 'verdict', judge: 'embedded', verdict } : { kind: 'abstained', judge: 'embedded' }
+}

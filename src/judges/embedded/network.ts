@@ -1,0 +1,48 @@
+import type { Tier } from '../../routing/tiers'
+import type { Verdict } from '../../routing/verdict'
+
+/** Each row is a unit's bias followed by its weights. */
+type Layer = readonly (readonly number[])[]
+
+/** One hidden layer. The outputs see the signals as well as the hidden units. */
+export type Network = { hidden: Layer; outputs: Layer }
+
+/** The first four are each the chance of going past a tier, given that the work has reached it. */
+export const OUTPUTS = ['pastTrivial', 'pastQuick', 'pastStandard', 'pastDeep', 'stuck', 'follows', 'newTask'] as const
+
+/** From this chance of deep work on, the guess is never trivial or quick. */
+const DEEP_RISK = 0.1
+
+export const logistic = (logit: number): number => 1 / (1 + Math.exp(-logit))
+
+function weigh(unit: readonly number[], inputs: readonly number[]): number {
+  let sum = unit[0] ?? 0
+  for (let at = 0; at < inputs.length; at++) sum += (unit[at + 1] ?? 0) * (inputs[at] ?? 0)
+
+  return sum
+}
+
+function guessOf(tiers: Verdict['tiers']): Tier {
+  const hard = tiers.deep + tiers.max
+  if (hard > Math.max(tiers.trivial, tiers.quick, tiers.standard)) return tiers.max > tiers.deep ? 'max' : 'deep'
+  if (hard >= DEEP_RISK || tiers.standard > Math.max(tiers.trivial, tiers.quick)) return 'standard'
+
+  return tiers.trivial > tiers.quick ? 'trivial' : 'quick'
+}
+
+export function verdictOf(network: Network, signals: readonly number[]): Verdict {
+  const inputs = signals.concat(network.hidden.map(unit => Math.max(0, weigh(unit, signals))))
+  const [pastTrivial = 0, pastQuick = 0, pastStandard = 0, pastDeep = 0, stuck = 0, follows = 0, newTask = 0] =
+    network.outputs.map(unit => logistic(weigh(unit, inputs)))
+  const fromStandard = pastTrivial * pastQuick
+  const fromDeep = fromStandard * pastStandard
+  const tiers = {
+    trivial: 1 - pastTrivial,
+    quick: pastTrivial - fromStandard,
+    standard: fromStandard - fromDeep,
+    deep: fromDeep * (1 - pastDeep),
+    max: fromDeep * pastDeep,
+  }
+
+  return { tiers, stuck, follows, newTask, guess: guessOf(tiers) }
+}
