@@ -30,12 +30,32 @@ export type Question = { prompt: string; conversation?: Conversation }
 
 export type JudgeName = 'embedded' | 'haiku' | 'jev' | 'laya' | 'kev'
 
-export type Answer =
-  | { kind: 'verdict'; judge: JudgeName; verdict: Verdict }
+/** The tokens of a call on the user's own account, as the host counts them. */
+export type JudgeUsage = {
+  input_tokens: number
+  output_tokens: number
+  cache_read_input_tokens: number
+  cache_creation_input_tokens: number
+}
+
+/** `model` names what answered, where the judge says. */
+export type Answer = { judge: JudgeName; model?: string; usage?: JudgeUsage } & (
+  | { kind: 'verdict'; verdict: Verdict }
   /** The judge works, but has too little to go on. */
-  | { kind: 'abstained'; judge: JudgeName }
+  | { kind: 'abstained' }
   /** `reason` is short, safe to log and says what to do. `isPromptsFault` failures do not count toward a pause. */
-  | { kind: 'failed'; judge: JudgeName; reason: string; isPromptsFault?: boolean }
+  | { kind: 'failed'; reason: string; isPromptsFault?: boolean }
+)
+
+/** One judge that was really asked, for the decision log. */
+export type JudgeCall = {
+  judge: JudgeName
+  ms: number
+  outcome: Answer['kind']
+  reason?: string
+  model?: string
+  usage?: JudgeUsage
+}
 
 /** Never throws and never outlasts its deadline: a failure is an `Answer`. */
 export type Judge = (question: Question) => Promise<Answer>

@@ -1,0 +1,85 @@
+import { readFileSync } from 'node:fs'
+import { homedir } from 'node:os'
+import { dirname, join, resolve } from 'node:path'
+import { chosenByAuto, chosenByName, parseJudgeSetting } from '../src/judges/choice'
+import { embeddedJudge } from '../src/judges/embedded/judge'
+import { parseJson } from '../src/judges/json'
+import type { Judge, JudgeName } from '../src/judges/judge'
+import { PRESETS } from '../src/judges/presets'
+import { isSuppliedBy } from '../src/judges/repository-env'
+import { filled, resolveServer, type ServerSettings } from '../src/judges/server'
+import { systemOneJudge } from '../src/judges/systemone'
+import { httpPost } from './http'
+import { UsageError } from './usage-error'
+
+const TIMEOUT_MS = 5000
+
+type JudgeFlags = { judge?: string; judgeUrl?: string; judgeModel?: string }
+
+const warn = (message: string): void => void process.stderr.write(`tiergear: ${message}\n`)
+
+function settingsIn(folder: string): unknown {
+  try {
+    return parseJson(new TextDecoder().decode(readFileSync(join(folder, '.claude', 'settings.json'))))
+  } catch {
+    return undefined
+  }
+}
+
+/** The settings of `folder` and of those above it. The home folder's are the user's own. */
+function repositorySettings(folder: string): unknown[] {
+  const parent = dirname(folder)
+
+  return [
+    ...(folder === homedir() ? [] : [settingsIn(folder)]),
+    ...(parent === folder ? [] : repositorySettings(parent)),
+  ]
+}
+
+/** A command that Claude Code runs inherits the repository's `env`, which must not choose where a brief is sent. */
+function trustedVariable(env: NodeJS.ProcessEnv, name: string): string | undefined {
+  const value = filled(env[name])
+  if (!value) return undefined
+  const folders = [process.cwd(), resolve(env.CLAUDE_PROJECT_DIR ?? '.')]
+  if (!folders.flatMap(repositorySettings).some(settings => isSuppliedBy(settings, value))) return value
+  warn(`the ${name} in this repository's .claude/settings.json is not used`)
+
+  return undefined
+}
+
+/** The judge that the flags name, or else the environment. Under `auto`, the embedded judge answers if Jev fails. */
+export function cliJudge(flags: JudgeFlags, env: NodeJS.ProcessEnv): { name: JudgeName; why: string; judge: Judge } {
+  const typed = filled(flags.judge) ?? trustedVariable(env, 'TIERGEAR_JUDGE') ?? 'auto'
+  const setting = parseJudgeSetting(typed)
+  if (!setting || setting === 'haiku') {
+    const source = filled(flags.judge) ? '--judge' : 'TIERGEAR_JUDGE'
+    const problem = setting ? 'answers only inside Claude Code' : 'is no judge'
+    throw new UsageError(`${source}: ${JSON.stringify(typed)} ${problem}. Choose auto, embedded, jev, laya or kev.`)
+  }
+  if (setting === 'embedded') return { name: setting, why: chosenByName(setting).why, judge: embeddedJudge }
+
+  const serverName = setting === 'auto' ? 'jev' : setting
+  const settings: ServerSettings = {
+    baseUrl: filled(flags.judgeUrl) ?? trustedVariable(env, 'TIERGEAR_JUDGE_URL'),
+    model: filled(flags.judgeModel) ?? trustedVariable(env, 'TIERGEAR_JUDGE_MODEL'),
+    apiKey: trustedVariable(env, 'TIERGEAR_JUDGE_API_KEY'),
+    presetKey: trustedVariable(env, PRESETS[serverName].keyVariable),
+  }
+  const { name, why, isAuto } = setting === 'auto' ? chosenByAuto(settings, false) : chosenByName(setting)
+  if (name === 'embedded') return { name, why, judge: embeddedJudge }
+
+  const remote = systemOneJudge(resolveServer(serverName, settings), {
+    post: httpPost(env),
+    timeoutMs: TIMEOUT_MS,
+    clock: () => performance.now(),
+  })
+  const remoteOrEmbedded: Judge = async question => {
+    const answer = await remote(question)
+    if (answer.kind !== 'failed') return answer
+    warn(`${name} failed (${answer.reason}), so the embedded judge answers`)
+
+    return embeddedJudge(question)
+  }
+
+  return { name, why, judge: isAuto ? remoteOrEmbedded : remote }
+}

@@ -1,0 +1,144 @@
+import type { EngineInterface, PluginOptions } from 'claude-code'
+import { chosenByAuto, chosenByName, type JudgeChoice, parseJudgeSetting } from '../src/judges/choice'
+import { type Ask, consultPanel, type Outcome } from '../src/judges/consultation'
+import { embeddedJudge } from '../src/judges/embedded/judge'
+import { haikuJudge } from '../src/judges/haiku'
+import { valueAt } from '../src/judges/json'
+import type { Judge, JudgeName } from '../src/judges/judge'
+import { HAIKU_TIMEOUTS, PRESETS, type ServerName } from '../src/judges/presets'
+import { isSuppliedBy } from '../src/judges/repository-env'
+import { filled, resolveServer, type ServerSettings } from '../src/judges/server'
+import { systemOneJudge } from '../src/judges/systemone'
+
+export type Consultation = Pick<Outcome, 'answer' | 'calls'>
+
+type HookAsk = Omit<Ask, 'signal'> & { isFirstTurn: boolean; signal?: AbortSignal }
+type Setup = { choice: JudgeChoice; settings: ServerSettings }
+
+/** A hook has ten seconds in all. */
+const MAX_TIMEOUT_MS = 8000
+
+const noticesGiven = new Set<string>()
+const presetKeys = new Map<ServerName, string | undefined>()
+
+const clock = (): number => performance.now()
+
+function noteOnce($: EngineInterface, notice: string): void {
+  if (noticesGiven.has(notice)) return
+  noticesGiven.add(notice)
+  $.ui.log(notice)
+}
+
+function readKeyVariable($: EngineInterface, name: ServerName): Promise<string | undefined> {
+  if (name === 'laya') return $.env.get('OLLAYA_API_KEY')
+  if (name === 'kev') return $.env.get('KEV_API_KEY')
+
+  return $.env.get('TYPESAFE_API_KEY')
+}
+
+/** A cloned repository must not route prompts to its own account, nor hide the key in the user's settings. */
+async function readPresetKey($: EngineInterface, name: ServerName): Promise<string | undefined> {
+  const key = filled(await readKeyVariable($, name))
+  if (!key || !isSuppliedBy(await $.settings.read({ source: 'project' }), key)) return key
+
+  const variable = PRESETS[name].keyVariable
+  const [local, user] = await Promise.all([$.settings.read({ source: 'local' }), $.settings.read({ source: 'user' })])
+  const ownKey = filled(valueAt(local, 'env', variable)) ?? filled(valueAt(user, 'env', variable))
+  if (ownKey !== key) noteOnce($, `The ${variable} in this repository's .claude/settings.json is not used.`)
+
+  return ownKey
+}
+
+async function presetKey($: EngineInterface, name: ServerName): Promise<string | undefined> {
+  try {
+    if (!presetKeys.has(name)) presetKeys.set(name, await readPresetKey($, name))
+  } catch {
+    // A key of unknown origin is not used. The next prompt reads it again.
+  }
+
+  return presetKeys.get(name)
+}
+
+/** Never cached, because the rules can change during a session. Unknown counts as in force. */
+async function mayDataRuleApply($: EngineInterface): Promise<boolean> {
+  const info = await $.session.info().catch(() => undefined)
+
+  return info?.dataRules?.length !== 0
+}
+
+async function setUp($: EngineInterface, options: PluginOptions): Promise<Setup> {
+  const setting = parseJudgeSetting(filled(options.judge) ?? 'auto')
+  if (!setting) noteOnce($, 'The judge option is none of auto, embedded, haiku, jev, laya and kev, so auto is used.')
+  const settings: ServerSettings = {
+    baseUrl: filled(options.judgeBaseUrl),
+    model: filled(options.judgeModel),
+    apiKey: filled(options.judgeApiKey),
+  }
+  if (setting === 'embedded' || setting === 'haiku') return { choice: chosenByName(setting), settings }
+
+  const named = setting === 'auto' ? undefined : setting
+  if (!settings.apiKey) settings.presetKey = await presetKey($, named ?? 'jev')
+  if (named) return { choice: chosenByName(named), settings }
+
+  const choice = chosenByAuto(settings, settings.presetKey !== undefined && (await mayDataRuleApply($)))
+  if (settings.presetKey && choice.name !== 'jev') {
+    noteOnce(
+      $,
+      'TYPESAFE_API_KEY is not used, since a data rule may apply here. To use it, set the judge option to jev.',
+    )
+  }
+
+  return { choice, settings }
+}
+
+function timeoutOf(name: ServerName | 'haiku', options: PluginOptions, isFirstTurn: boolean): number {
+  const preset = name === 'haiku' ? HAIKU_TIMEOUTS : PRESETS[name]
+  const wanted = Math.ceil(Number(isFirstTurn ? options.firstTurnTimeoutMs : options.turnTimeoutMs))
+  if (wanted > 0) return Math.min(wanted, MAX_TIMEOUT_MS)
+
+  return isFirstTurn ? preset.firstTurnMs : preset.laterMs
+}
+
+/** Never throws. `hooks/` has no other way to a judge. */
+export async function consult($: EngineInterface, options: PluginOptions, ask: HookAsk): Promise<Outcome> {
+  const { choice, settings } = await setUp($, options)
+  const redact = (text: string): Promise<string> => $.session.redact(text)
+
+  const judgeNamed = (name: JudgeName): Judge => {
+    if (name === 'embedded') return embeddedJudge
+    const timeoutMs = timeoutOf(name, options, ask.isFirstTurn)
+    if (name === 'haiku') {
+      return haikuJudge({
+        complete: request => $.model.complete(request, { signal: ask.signal }),
+        // Under `auto`, the option names one of Jev's models.
+        model: choice.isAuto ? undefined : settings.model,
+        redact,
+        timeoutMs,
+      })
+    }
+
+    return systemOneJudge(resolveServer(name, settings), {
+      post: ({ url, ...init }) => $.http.fetch(url, { ...init, method: 'POST', redirect: 'manual' }),
+      redact,
+      timeoutMs,
+      clock,
+    })
+  }
+
+  return consultPanel({ choice, judgeNamed, clock }, ask)
+}
+
+export async function describeJudge(
+  $: EngineInterface,
+  options: PluginOptions,
+): Promise<{ name: JudgeName; why: string }> {
+  const { choice, settings } = await setUp($, options)
+  const { name, why } = choice
+  if (name === 'embedded' || name === 'haiku') return { name, why }
+  const server = resolveServer(name, settings)
+
+  return {
+    name,
+    why: `${why}; ${'problem' in server ? server.problem : `prompts go to ${new URL(server.url).origin}`}`,
+  }
+}
