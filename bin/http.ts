@@ -16,8 +16,6 @@ export function httpPost(env: NodeJS.ProcessEnv): Post {
       ? new Agent(limits)
       : new EnvHttpProxyAgent({
           ...limits,
-          proxyTls: { signal },
-          requestTls: { signal },
           httpProxy: env.http_proxy ?? env.HTTP_PROXY,
           httpsProxy: env.https_proxy ?? env.HTTPS_PROXY,
           noProxy: env.no_proxy ?? env.NO_PROXY,

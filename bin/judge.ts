@@ -41,7 +41,7 @@ function trustedVariable(env: NodeJS.ProcessEnv, name: string): string | undefin
   const value = filled(env[name])
   if (!value) return undefined
   const folders = [process.cwd(), resolve(env.CLAUDE_PROJECT_DIR ?? '.')]
-  if (!folders.flatMap(repositorySettings).some(settings => isSuppliedBy(settings, value))) return value
+  if (!folders.flatMap(repositorySettings).some(settings => isSuppliedBy(settings, name, value))) return value
   warn(`the ${name} in this repository's .claude/settings.json is not used`)
 
   return undefined

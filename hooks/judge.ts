@@ -1,4 +1,5 @@
 import type { EngineInterface, PluginOptions } from 'claude-code'
+import type { Complete } from '../src/judges/ask-json'
 import { chosenByAuto, chosenByName, type JudgeChoice, parseJudgeSetting } from '../src/judges/choice'
 import { type Ask, consultPanel, type Outcome } from '../src/judges/consultation'
 import { embeddedJudge } from '../src/judges/embedded/judge'
@@ -38,10 +39,10 @@ function readKeyVariable($: EngineInterface, name: ServerName): Promise<string |
 
 /** A cloned repository must not route prompts to its own account, nor hide the key in the user's settings. */
 async function readPresetKey($: EngineInterface, name: ServerName): Promise<string | undefined> {
-  const key = filled(await readKeyVariable($, name))
-  if (!key || !isSuppliedBy(await $.settings.read({ source: 'project' }), key)) return key
-
   const variable = PRESETS[name].keyVariable
+  const key = filled(await readKeyVariable($, name))
+  if (!key || !isSuppliedBy(await $.settings.read({ source: 'project' }), variable, key)) return key
+
   const [local, user] = await Promise.all([$.settings.read({ source: 'local' }), $.settings.read({ source: 'user' })])
   const ownKey = filled(valueAt(local, 'env', variable)) ?? filled(valueAt(user, 'env', variable))
   if (ownKey !== key) noteOnce($, `The ${variable} in this repository's .claude/settings.json is not used.`)
@@ -99,6 +100,12 @@ function timeoutOf(name: ServerName | 'haiku', options: PluginOptions, isFirstTu
   return isFirstTurn ? preset.firstTurnMs : preset.laterMs
 }
 
+/** Names each field, or else `claude plugin validate` reports that the call may send the whole conversation. */
+export function completer($: EngineInterface, signal?: AbortSignal): Complete {
+  return ({ model, system, prompt, schema, maxTokens, effort, timeoutMs }) =>
+    $.model.complete({ model, system, prompt, schema, maxTokens, effort, timeoutMs }, { signal })
+}
+
 /** Never throws. `hooks/` has no other way to a judge. */
 export async function consult($: EngineInterface, options: PluginOptions, ask: HookAsk): Promise<Outcome> {
   const { choice, settings } = await setUp($, options)
@@ -109,7 +116,7 @@ export async function consult($: EngineInterface, options: PluginOptions, ask: H
     const timeoutMs = timeoutOf(name, options, ask.isFirstTurn)
     if (name === 'haiku') {
       return haikuJudge({
-        complete: request => $.model.complete(request, { signal: ask.signal }),
+        complete: completer($, ask.signal),
         // Under `auto`, the option names one of Jev's models.
         model: choice.isAuto ? undefined : settings.model,
         redact,

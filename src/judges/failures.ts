@@ -51,7 +51,7 @@ export function failureOfError(error: unknown, name: ServerName, isPresetAddress
     return { reason: `not running: ${isPresetAddress ? PRESETS[name].whenDown : 'start it, or check its address'}` }
   }
   if (/ENOTFOUND|EAI_AGAIN/.test(clues)) return { reason: 'not found: check the network and its address' }
-  if (/CERT|SSL|TLS/i.test(clues)) return { reason: 'has no trusted TLS connection: check its certificate' }
+  if (/CERT|SSL|TLS|certificate/.test(clues)) return { reason: 'has no trusted TLS connection: check its certificate' }
   if (/ECONNRESET|EPIPE|UND_ERR_SOCKET|socket.*closed/i.test(clues)) return { reason: 'dropped the connection' }
   if (/EXCEEDED_MAX_SIZE/.test(clues)) return NOT_A_VERDICT
 

@@ -1,9 +1,8 @@
 import { valueAt } from './json'
 
-/**
- * Whether a settings object puts `value` in the environment. Values are compared and names are not, since Windows
- * ignores a name's letter case.
- */
-export function isSuppliedBy(settings: unknown, value: string): boolean {
-  return Object.values(valueAt(settings, 'env') ?? {}).some(supplied => String(supplied).trim() === value)
+/** Whether a settings object gives `variable` this value. Windows ignores the letter case of the name, so this does. */
+export function isSuppliedBy(settings: unknown, variable: string, value: string): boolean {
+  return Object.entries(valueAt(settings, 'env') ?? {}).some(
+    ([name, supplied]) => name.toUpperCase() === variable && String(supplied).trim() === value,
+  )
 }

@@ -1,6 +1,9 @@
 /** Stands where the middle of a text was left out. */
 export const GAP = ' … '
 
+/** `toWellFormed` is newer than the library that the host checks a plugin against. */
+const wellFormed = (text: string): string => text.replace(/\p{Surrogate}/gu, '\uFFFD')
+
 const isPairSplitAt = (text: string, index: number): boolean => (text.codePointAt(index - 1) ?? 0) > 0xffff
 
 /**
@@ -8,7 +11,7 @@ const isPairSplitAt = (text: string, index: number): boolean => (text.codePointA
  * Unicode, since Jev refuses a request with half an emoji in it. The time taken depends on `budget` alone.
  */
 export function cut(text: string, budget: number, startShare = 0.5): string {
-  if (text.length <= budget) return text.toWellFormed()
+  if (text.length <= budget) return wellFormed(text)
   const room = budget - GAP.length
   if (room <= 0) return ''
 
@@ -17,5 +20,5 @@ export function cut(text: string, budget: number, startShare = 0.5): string {
   const start = text.slice(0, isPairSplitAt(text, startLength) ? startLength - 1 : startLength)
   const end = text.slice(isPairSplitAt(text, endIndex) ? endIndex + 1 : endIndex)
 
-  return `${start}${GAP}${end}`.toWellFormed()
+  return wellFormed(start + GAP + end)
 }
