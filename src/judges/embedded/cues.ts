@@ -59,6 +59,9 @@ const FAMILIES = {
     에러 오류 실패 버그 ошибка падает`,
   again: `still again same_error same_issue same_problem persists keeps nope sigue todavía toujours encore immer_noch
     wieder ainda 还是 還是 仍然 依然 まだ 여전히 아직 снова опять`,
+  elsewhere: `unrelated new_task new_topic next_task different_topic different_task different_thing something_else
+    completely_different switching_gears moving_on separate_question otra_cosa autre_chose anderes_thema outra_coisa 换个
+    換個 別件`,
   why: `why por_qué pourquoi warum wieso 为什 為什 なぜ 왜 почему`,
 } as const
 
