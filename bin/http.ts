@@ -10,16 +10,20 @@ export function httpPost(env: NodeJS.ProcessEnv): Post {
     const signal = AbortSignal.timeout(timeoutMs)
     // Loading undici takes longer than a whole command that needs no remote judge.
     const { Agent, EnvHttpProxyAgent, request } = await import('undici')
-    // The socket's own signal ends a connection that is still being made, which the request's does not.
-    const limits = { maxResponseSize: MAX_BODY_BYTES, connect: { signal } }
+    // A request's signal takes effect only once it has a connection, so the sockets and the tunnel get it too.
+    const connect = { signal, timeout: timeoutMs }
+    const limits = { maxResponseSize: MAX_BODY_BYTES, connect }
     const dispatcher = isLoopback(url)
       ? new Agent(limits)
       : new EnvHttpProxyAgent({
           ...limits,
+          proxyTls: connect,
+          requestTls: connect,
           httpProxy: env.http_proxy ?? env.HTTP_PROXY,
           httpsProxy: env.https_proxy ?? env.HTTPS_PROXY,
           noProxy: env.no_proxy ?? env.NO_PROXY,
         })
+    signal.addEventListener('abort', () => void dispatcher.destroy())
     try {
       const response = await request(url, { method: 'POST', headers, body, signal, dispatcher })
 

@@ -67,6 +67,26 @@ async function mayDataRuleApply($: EngineInterface): Promise<boolean> {
   return info?.dataRules?.length !== 0
 }
 
+/** The host uses whichever of these is set, for loopback too. */
+async function readProxy($: EngineInterface): Promise<ServerSettings['proxy']> {
+  try {
+    const [noProxyLower, noProxyUpper, ...proxies] = await Promise.all([
+      $.env.get('no_proxy'),
+      $.env.get('NO_PROXY'),
+      $.env.get('http_proxy'),
+      $.env.get('HTTP_PROXY'),
+      $.env.get('https_proxy'),
+      $.env.get('HTTPS_PROXY'),
+      $.env.get('all_proxy'),
+      $.env.get('ALL_PROXY'),
+    ])
+
+    return proxies.some(filled) ? { noProxy: noProxyLower || noProxyUpper || '' } : undefined
+  } catch {
+    return { noProxy: '' }
+  }
+}
+
 async function setUp($: EngineInterface, options: PluginOptions): Promise<Setup> {
   const setting = parseJudgeSetting(filled(options.judge) ?? 'auto')
   if (!setting) noteOnce($, 'The judge option is none of auto, embedded, haiku, jev, laya and kev, so auto is used.')
@@ -79,6 +99,7 @@ async function setUp($: EngineInterface, options: PluginOptions): Promise<Setup>
 
   const named = setting === 'auto' ? undefined : setting
   if (!settings.apiKey) settings.presetKey = await presetKey($, named ?? 'jev')
+  if (named || settings.baseUrl) settings.proxy = await readProxy($)
   if (named) return { choice: chosenByName(named), settings }
 
   const choice = chosenByAuto(settings, settings.presetKey !== undefined && (await mayDataRuleApply($)))

@@ -8,6 +8,8 @@ export type ServerSettings = {
   apiKey?: string
   /** From the preset's variable, and so for the preset's address only. */
   presetKey?: string
+  /** Set when the transport sends even this machine's requests through a proxy, except to the hosts in `noProxy`. */
+  proxy?: { noProxy: string }
 }
 
 export type Target = { name: ServerName; url: string; model: string; key?: string; isPresetAddress: boolean }
@@ -36,11 +38,23 @@ function endpointOf(baseUrl: string): string | { problem: string } {
   return origin + pathname.replace(/(?:\/v1(?:\/systemone)?)?\/*$/, '') + PATH
 }
 
+function isExempt(url: string, noProxy: string): boolean {
+  const { hostname, host } = new URL(url)
+
+  return noProxy
+    .toLowerCase()
+    .split(/[\s,]+/)
+    .some(entry => entry === '*' || entry === host || entry === hostname || `[${entry}]` === hostname)
+}
+
 /** Where a System One judge is asked and with which key, or why it must not be. */
 export function resolveServer(name: ServerName, settings: ServerSettings): Server {
   const preset = PRESETS[name]
   const url = endpointOf(settings.baseUrl ?? preset.baseUrl)
   if (typeof url !== 'string') return { name, ...url }
+  if (settings.proxy && url.startsWith('http:') && !isExempt(url, settings.proxy.noProxy)) {
+    return { name, problem: `not asked, as the proxy would read the prompt: add ${new URL(url).hostname} to NO_PROXY` }
+  }
 
   const isPresetAddress = url === preset.baseUrl + PATH
   const key = settings.apiKey ?? (isPresetAddress ? settings.presetKey : undefined)

@@ -21,7 +21,7 @@ const PATTERNS: readonly RegExp[] = [
   new RegExp(String.raw`--(?:password|token|secret|api-key) (?<secret>${QUOTED}|[^\s-]\S*)`, 'dgi'),
   new RegExp(String.raw`${LABEL}\\?["']?[ \t]{0,8}(?:=>|:=|[:=：])[ \t]{0,8}(?<secret>${QUOTED}|[!-~]{4,})`, 'dgi'),
   // In a sentence, only a value with a digit or a symbol inside: "the password is wrong" is no credential.
-  /\b(?:password|passphrase|secret|token|key) (?:is |was )?["'`]?(?<secret>(?=[a-z]{0,40}[\d!@#$%^&*][!-~])[!-~]{6,})/dgi,
+  /\b(?:password|passphrase|secret|token|key) (?:is |was )?["'`]?(?<secret>(?=[a-z]{0,40}(?:\d|[!@#$%^&*][!-~]))[!-~]{6,})/dgi,
 ]
 
 const LONG_RUN = /[\w+/=-]{20,}/g
