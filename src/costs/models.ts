@@ -1,0 +1,98 @@
+import type { Effort } from '../routing/tiers'
+
+/** Weakest first. Each name is also the alias that Claude Code resolves for the user's provider. */
+export const FAMILIES = ['haiku', 'sonnet', 'opus', 'fable'] as const
+export type Family = (typeof FAMILIES)[number]
+
+/** List prices in US dollars per million tokens. Cache writes are multiples of `input`. */
+export type Prices = { input: number; output: number; cacheRead: number }
+
+export type Model = {
+  family: Family
+  /** As Claude Code names it: `Opus 5.6`. */
+  name: string
+  prices: Prices
+  /** What a request costs instead once its prompt is longer than `overTokens`. */
+  long?: { overTokens: number; prices: Prices }
+  window: number
+  efforts: readonly Effort[]
+  /** Effort travels with a message, so changing it keeps the cache, and a step with no message cannot change it. */
+  hasEffortPerMessage: boolean
+  hasAutoMode: boolean
+}
+
+type Traits = Omit<Model, 'family' | 'name' | 'prices'>
+
+const CURRENT: Traits = {
+  window: 1_000_000,
+  efforts: ['low', 'medium', 'high', 'xhigh', 'max'],
+  hasEffortPerMessage: true,
+  hasAutoMode: true,
+}
+const PREVIOUS: Traits = { ...CURRENT, hasEffortPerMessage: false }
+const WITHOUT_XHIGH: Traits = { ...PREVIOUS, window: 200_000, efforts: ['low', 'medium', 'high', 'max'] }
+const WITHOUT_EFFORT: Traits = { window: 200_000, efforts: [], hasEffortPerMessage: false, hasAutoMode: false }
+
+function row(
+  family: Family,
+  version: string,
+  [input, output, cacheRead]: [number, number, number],
+  traits: Traits,
+): Model {
+  const name = `${family.charAt(0).toUpperCase()}${family.slice(1)} ${version}`
+
+  return { family, name, prices: { input, output, cacheRead }, ...traits }
+}
+
+/** Newest first within a family: the first is what its alias means by default. */
+export const MODELS: readonly Model[] = [
+  row('haiku', '5.5', [0.1, 0.5, 0.01], {
+    ...CURRENT,
+    long: { overTokens: 100_000, prices: { input: 0.5, output: 2.5, cacheRead: 0.05 } },
+  }),
+  row('haiku', '4.5', [1, 5, 0.1], WITHOUT_EFFORT),
+  row('sonnet', '5.6', [2, 10, 0.1], CURRENT),
+  row('sonnet', '5.5', [2, 10, 0.1], CURRENT),
+  row('sonnet', '5', [2, 10, 0.2], PREVIOUS),
+  row('sonnet', '4.6', [3, 15, 0.3], WITHOUT_XHIGH),
+  row('sonnet', '4.5', [3, 15, 0.3], WITHOUT_EFFORT),
+  row('sonnet', '4', [3, 15, 0.3], WITHOUT_EFFORT),
+  row('opus', '5.6', [4, 20, 0.2], CURRENT),
+  row('opus', '5.5', [4, 20, 0.2], CURRENT),
+  row('opus', '5', [5, 25, 0.5], PREVIOUS),
+  row('opus', '4.8', [5, 25, 0.5], PREVIOUS),
+  row('opus', '4.7', [5, 25, 0.5], PREVIOUS),
+  row('opus', '4.6', [5, 25, 0.5], WITHOUT_XHIGH),
+  row('opus', '4.5', [5, 25, 0.5], { ...WITHOUT_EFFORT, efforts: ['low', 'medium', 'high'] }),
+  row('opus', '4.1', [15, 75, 1.5], WITHOUT_EFFORT),
+  row('opus', '4', [15, 75, 1.5], WITHOUT_EFFORT),
+  row('fable', '5.2', [8, 40, 0.2], CURRENT),
+  row('fable', '5.1', [10, 50, 0.25], CURRENT),
+]
+
+const FAMILY_AND_VERSION = /(haiku|sonnet|opus|fable)(?:-(\d{1,2})(?!\d)(?:[-.](\d{1,2})(?!\d))?)?/i
+
+/** The family that an alias, an id or a provider's id names, if it names one. */
+export function familyOf(id: string): Family | undefined {
+  return FAMILY_AND_VERSION.exec(id)?.[1]?.toLowerCase() as Family | undefined
+}
+
+/** The row for an alias or id. Undefined for a version that the table lacks: its price is unknown, not zero. */
+export function modelOf(id: string): Model | undefined {
+  const [, word, major, minor] = FAMILY_AND_VERSION.exec(id) ?? []
+  const ofFamily = MODELS.filter(model => model.family === word?.toLowerCase())
+  if (!major) return id.toLowerCase().startsWith(`${word}`.toLowerCase()) ? ofFamily[0] : undefined
+  const version = minor && minor !== '0' ? ` ${major}.${minor}` : ` ${major}`
+
+  return ofFamily.find(model => model.name.endsWith(version))
+}
+
+/** What a model can do. One that the table lacks is taken for a newer one. */
+export function traitsOf(id: string): Traits {
+  const traits = modelOf(id) ?? CURRENT
+
+  return /\[1m]$/i.test(id) ? { ...traits, window: 1_000_000 } : traits
+}
+
+/** The short name that tiergear shows and keys caches by: the family, else the id itself. */
+export const shortNameOf = (id: string): string => familyOf(id) ?? id

@@ -1,0 +1,23 @@
+import { parseTier, type Tier } from '../routing/tiers'
+import { objectIn } from './json'
+
+/** What `launch` leaves for the session that it starts. */
+export type LaunchFloor = {
+  /** The absolute real path of the folder. */
+  worktree: string
+  tier: Tier
+  ceiling?: Tier
+  /** Milliseconds since the epoch. */
+  createdAt: number
+}
+
+export const FLOOR_LIFE_MS = 24 * 3_600_000
+
+/** The floor in a file; undefined when the file is damaged or the floor has expired. */
+export function parseFloor(text: string, now: number): LaunchFloor | undefined {
+  const { worktree, createdAt, tier: typed, ceiling } = objectIn(text) ?? {}
+  const tier = parseTier(typed)
+  if (!tier || typeof worktree !== 'string' || typeof createdAt !== 'number') return undefined
+
+  return now - createdAt < FLOOR_LIFE_MS ? { worktree, tier, ceiling: parseTier(ceiling), createdAt } : undefined
+}

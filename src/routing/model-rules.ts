@@ -1,0 +1,115 @@
+import { shortNameOf } from '../costs/models'
+import { ceilingOf, isOnOwnValues, tierInEffect, userCeilingOf } from './bounds'
+import type { Obstacle } from './events'
+import type { Policy } from './policy'
+import { obstacleTo, type Reached, reach, strengthOf, unlessOwn } from './reach'
+import { cellOf } from './route'
+import type { RoutingState } from './state'
+import { isAbove, type Tier } from './tiers'
+
+/** What a prompt has just shown about the model, beyond its tier. */
+export type ModelHints = {
+  /** The work may be deep, or nothing is known of it. */
+  needsOwnModel?: boolean
+  /** The cache is cold and the prompt allows a fresh choice. */
+  isFreeToSwitch?: boolean
+  isRaised?: boolean
+}
+
+const stronger = (one: string, other: string): string => (strengthOf(other) > strengthOf(one) ? other : one)
+const weaker = (one: string, other: string): string => (strengthOf(other) < strengthOf(one) ? other : one)
+
+/** No request has gone out and the user has named no model, so table A applies as it stands. */
+export const isModelOpen = (state: RoutingState): boolean => !state.hasSent && state.touched !== 'change'
+
+export function isBelowOwn(state: RoutingState, { situation }: Policy): boolean {
+  return state.model !== undefined && strengthOf(state.model) < strengthOf(situation.ownModel)
+}
+
+/** Table A's model, or the session's own where nobody entitled to has asked for a dearer one. */
+function affordable(state: RoutingState, tier: Tier, policy: Policy): string {
+  const { tables, situation } = policy
+  const isAskedFor = isModelOpen(state) && (state.pick || state.marker)
+  const mayExceed = isAskedFor || (!situation.isNearLimit && (situation.isAttended || state.launch))
+  const usersTier = tierInEffect({ ...state, requirement: undefined }, { ...policy, project: undefined })
+  const limit = mayExceed && usersTier ? stronger(situation.ownModel, tables.models[usersTier]) : situation.ownModel
+
+  return weaker(tables.models[tier], limit)
+}
+
+/** The strongest model that coming back up may reach: the session's own, unless a ceiling under deep forbids it. */
+function backUpModel(state: RoutingState, tier: Tier | undefined, policy: Policy): string {
+  const ceiling = ceilingOf(state, policy)
+  const isForbidden = isAbove('deep', ceiling) && !(tier && isAbove(tier, 'standard'))
+
+  return isForbidden ? weaker(policy.situation.ownModel, policy.tables.models[ceiling]) : policy.situation.ownModel
+}
+
+/** A ticket's model, no stronger than the session's own or than the user's ceiling allows. */
+function ticketModel(state: RoutingState, policy: Policy): string | undefined {
+  const model = state.marker ? undefined : state.requirement?.model
+  const ceiling = userCeilingOf(state, policy)
+  const limit = weaker(policy.situation.ownModel, policy.tables.models[ceiling])
+
+  return model && weaker(model, stronger(limit, state.model ?? limit))
+}
+
+function wantedModel(state: RoutingState, policy: Policy, hints: ModelHints): string {
+  const { options, tables, situation } = policy
+  const tier = tierInEffect(state, policy)
+  const held = state.model ?? situation.ownModel
+  const ticket = ticketModel(state, policy)
+  if (ticket) return ticket
+  if (isModelOpen(state)) return tier ? affordable(state, tier, policy) : situation.ownModel
+
+  const isDeep = tier !== undefined && isAbove(tier, 'standard')
+  const isBackedUp = hints.needsOwnModel || (options.switchModelWhenWorthIt && (isDeep || state.isAtLeastOwnEffort))
+  const least = (model: string): string => (isBackedUp ? stronger(model, backUpModel(state, tier, policy)) : model)
+  if (!tier) return least(held)
+  const forTier = affordable(state, tier, policy)
+  if (options.switchModelMidSession) return least(forTier)
+  if (hints.isFreeToSwitch) return least(state.launch ? forTier : weaker(forTier, situation.ownModel))
+
+  const isOutOfEffort = (hints.isRaised || isDeep) && cellOf(state.model, tier, policy) === null
+  const mayExceedOwn = options.switchModelWhenWorthIt
+    ? state.launch !== undefined || (isOutOfEffort && state.model === undefined)
+    : isOutOfEffort
+  const isAboveOwn = strengthOf(forTier) > strengthOf(situation.ownModel)
+  if (isAboveOwn && mayExceedOwn && !state.refused.includes(forTier)) return stronger(held, forTier)
+
+  return least(isOutOfEffort ? stronger(held, weaker(tables.models[tier], situation.ownModel)) : held)
+}
+
+/** The model for the tier now in effect, by the rules of docs/routing.md. */
+export function chooseModel(state: RoutingState, policy: Policy, hints: ModelHints = {}): Reached {
+  if (state.isManual || policy.situation.isModelFixed || isOnOwnValues(state, policy)) return {}
+  const reached = reach(wantedModel(state, policy, hints), state, policy)
+
+  return { ...reached, obstacle: reached.obstacle ?? obstacleAbove({ ...state, model: reached.model }, policy) }
+}
+
+/** The model that the tables or a ticket want, when it is above both the session's own and the one that is held. */
+function wantedAbove(state: RoutingState, policy: Policy): string | undefined {
+  const tier = tierInEffect(state, policy)
+  const wanted = state.requirement?.model ?? (tier && policy.tables.models[tier])
+  const reached = stronger(policy.situation.ownModel, state.model ?? policy.situation.ownModel)
+
+  return wanted && strengthOf(wanted) > strengthOf(reached) ? unlessOwn(wanted, policy.situation) : undefined
+}
+
+function obstacleAbove(state: RoutingState, policy: Policy): Obstacle | undefined {
+  if (policy.situation.isNearLimit) return 'near usage limit'
+  const wanted = wantedAbove(state, policy)
+
+  return wanted === undefined ? undefined : obstacleTo(wanted, state, policy)
+}
+
+/** A model above the session's own that the user may accept with one click. */
+export function offerOf(state: RoutingState, policy: Policy): string | undefined {
+  const { options, situation } = policy
+  const isOffering = options.switchModelWhenWorthIt && situation.isAttended && !situation.isModelFixed
+  const wanted = isOffering && !state.isManual && !state.marker ? wantedAbove(state, policy) : undefined
+  const isRefused = state.refused.some(model => wanted && shortNameOf(model) === shortNameOf(wanted))
+
+  return isRefused || obstacleAbove(state, policy) ? undefined : wanted
+}

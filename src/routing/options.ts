@@ -1,0 +1,72 @@
+import { parseTier, type Tier } from './tiers'
+
+export type RoutingOptions = {
+  switchModelMidSession: boolean
+  switchModelWhenWorthIt: boolean
+  /** 0 is off. */
+  instantSwitchConfidence: number
+  minDowngradeConfidence: number
+  minUpgradeConfidence: number
+  stuckConfidence: number
+  downgradeStreak: number
+  stuckFailures: number
+  minTier?: Tier
+  maxTier?: Tier
+  /** A ceiling while a usage window is nearly spent. */
+  nearLimitTier?: Tier
+}
+
+export const DEFAULT_OPTIONS: RoutingOptions = {
+  switchModelMidSession: false,
+  switchModelWhenWorthIt: true,
+  instantSwitchConfidence: 0,
+  minDowngradeConfidence: 0.85,
+  minUpgradeConfidence: 0.5,
+  stuckConfidence: 0.6,
+  downgradeStreak: 2,
+  stuckFailures: 3,
+}
+
+type Rule = { wanted: string; read: (value: unknown) => unknown }
+
+const FLAG: Rule = { wanted: 'true or false', read: value => (typeof value === 'boolean' ? value : undefined) }
+const CHANCE: Rule = {
+  wanted: 'a number from 0 to 1',
+  read: value => (typeof value === 'number' && value >= 0 && value <= 1 ? value : undefined),
+}
+const COUNT: Rule = {
+  wanted: 'a whole number, 1 or more',
+  read: value => (typeof value === 'number' && Number.isInteger(value) && value >= 1 ? value : undefined),
+}
+const TIER: Rule = { wanted: 'a tier or none', read: parseTier }
+
+const RULES: Record<keyof RoutingOptions, Rule> = {
+  switchModelMidSession: FLAG,
+  switchModelWhenWorthIt: FLAG,
+  instantSwitchConfidence: CHANCE,
+  minDowngradeConfidence: CHANCE,
+  minUpgradeConfidence: CHANCE,
+  stuckConfidence: CHANCE,
+  downgradeStreak: COUNT,
+  stuckFailures: COUNT,
+  minTier: TIER,
+  maxTier: TIER,
+  nearLimitTier: TIER,
+}
+
+/** The routing options among `given`. A faulty one keeps its default and is named in `problems`. */
+export function parseOptions(given: Readonly<Record<string, unknown>>): {
+  options: RoutingOptions
+  problems: string[]
+} {
+  const options: Record<string, unknown> = { ...DEFAULT_OPTIONS }
+  const problems: string[] = []
+  for (const [name, { wanted, read }] of Object.entries(RULES)) {
+    const value = given[name]
+    if (value === undefined || value === '' || value === 'none') continue
+    if (read(value) === undefined) problems.push(`${name} must be ${wanted}, not ${JSON.stringify(value)}`)
+    else options[name] = read(value)
+  }
+
+  return { options: options as RoutingOptions, problems }
+}

@@ -1,0 +1,60 @@
+import { shortNameOf, traitsOf } from '../costs/models'
+import { isOnOwnValues, tierInEffect, userCeilingOf } from './bounds'
+import type { Route } from './events'
+import type { Policy } from './policy'
+import { idOf, isBlocked } from './reach'
+import type { RoutingState } from './state'
+import { effortRowOf } from './tables'
+import { type Effort, effortRank, rankOf, TIERS, type Tier } from './tiers'
+
+/** Table B's cell for a model (absent: the session's own), or null where the model has no effort for the tier. */
+export function cellOf(model: string | undefined, tier: Tier, { tables, situation }: Policy): Effort | null {
+  const hasEffort = traitsOf(idOf(model, situation)).efforts.length > 0
+
+  return hasEffort ? effortRowOf(tables, model ?? situation.ownModel)[tier] : null
+}
+
+/** A model kept on for a tier that is beyond it does the most that it can. */
+function tableEffort(model: string | undefined, tier: Tier, policy: Policy): Effort | undefined {
+  const isItsTier = shortNameOf(policy.tables.models[tier]) === shortNameOf(model ?? policy.situation.ownModel)
+  const tiers = isItsTier ? [tier] : TIERS.slice(0, rankOf(tier) + 1)
+
+  return tiers.map(each => cellOf(model, each, policy)).findLast(effort => effort !== null) ?? undefined
+}
+
+function wantedEffort(state: RoutingState, tier: Tier | undefined, policy: Policy): Effort | undefined {
+  const { ownEffort } = policy.situation
+  const ticket = state.marker ? undefined : state.requirement?.effort
+  const effort = ticket ?? (tier && tableEffort(state.model, tier, policy))
+  const isRaisedFromOwn = state.isAtLeastOwnEffort || state.ownValues !== undefined || state.tier === undefined
+  const keepsOwn = isRaisedFromOwn && !ticket && !state.marker && state.model === undefined
+
+  return keepsOwn && effort && ownEffort && effortRank(ownEffort) > effortRank(effort) ? ownEffort : effort
+}
+
+/** Lowers an effort to the nearest that the model takes and the limits allow, so that what is shown is what is sent. */
+function sendable(effort: Effort, state: RoutingState, policy: Policy): Effort | undefined {
+  const { situation } = policy
+  const isAutomatic = !state.pick && !state.marker
+  const ceiling = userCeilingOf(state, policy)
+  const caps = [
+    effort,
+    situation.maxEffort,
+    situation.isNearLimit && isAutomatic && state.model === undefined ? (situation.ownEffort ?? 'medium') : undefined,
+    isAutomatic && ceiling !== 'max' ? tableEffort(state.model, ceiling, policy) : undefined,
+  ]
+  const name = shortNameOf(state.model ?? situation.ownModel)
+  const taken = traitsOf(idOf(state.model, situation)).efforts
+  const allowed = taken.findLast(level => caps.every(cap => !cap || effortRank(level) <= effortRank(cap)))
+
+  return allowed && isBlocked(state, `${name}/${allowed}`, situation.now) ? undefined : allowed
+}
+
+/** What the next step runs on. */
+export function routeOf(state: RoutingState, policy: Policy): Route {
+  const tier = tierInEffect(state, policy)
+  if (state.isManual || isOnOwnValues(state, policy)) return { tier }
+  const effort = wantedEffort(state, tier, policy)
+
+  return { tier, model: state.model, effort: effort && sendable(effort, state, policy) }
+}
