@@ -1,0 +1,45 @@
+import type { Route } from '../routing/events'
+import { isNewTask } from '../routing/tier-rules'
+import type { Verdict } from '../routing/verdict'
+import { cut } from '../text/cut'
+import { mask } from '../text/mask'
+import type { Exchange, Question } from './judge'
+
+const EXCHANGES_KEPT = 3
+const FIRST_PROMPT_CHARS = 2000
+
+/** What is remembered of a conversation for the judge. Its texts are masked and of bounded length. */
+export type Memory = { firstPrompt?: string; exchanges: readonly Exchange[]; filesEdited: number }
+
+export const NO_MEMORY: Memory = { exchanges: [], filesEdited: 0 }
+
+/** A finished turn. `isTyped` is false for a notification or another session's message, which cannot begin a task. */
+export type Turn = Exchange & { isTyped: boolean; filesEdited: number }
+
+export function remember(memory: Memory, { isTyped, filesEdited, ...exchange }: Turn): Memory {
+  const prompt = mask(exchange.prompt)
+  const beginsTask = isTyped && (!memory.firstPrompt || (exchange.verdict && isNewTask(exchange.verdict)))
+
+  return {
+    firstPrompt: beginsTask ? cut(prompt, FIRST_PROMPT_CHARS) : memory.firstPrompt,
+    exchanges: [...memory.exchanges, { ...exchange, prompt, reply: mask(exchange.reply) }].slice(-EXCHANGES_KEPT),
+    filesEdited: (beginsTask ? 0 : memory.filesEdited) + filesEdited,
+  }
+}
+
+export function questionOf(prompt: string, memory: Memory, { tier, effort }: Route, repeatedFailures = 0): Question {
+  const { firstPrompt, exchanges, filesEdited } = memory
+  if (firstPrompt === undefined && exchanges.length === 0) return { prompt }
+
+  return {
+    prompt,
+    conversation: { firstPrompt: firstPrompt ?? prompt, exchanges, filesEdited, repeatedFailures, tier, effort },
+  }
+}
+
+/** The verdict to remember for a prompt whose tier the user gave, so that a follow-up inherits it. */
+export function certainOf(tier: keyof Verdict['tiers']): Verdict {
+  const tiers = { trivial: 0, quick: 0, standard: 0, deep: 0, max: 0, [tier]: 1 }
+
+  return { tiers, stuck: 0, follows: 0, newTask: 0 }
+}
