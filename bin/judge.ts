@@ -10,13 +10,12 @@ import { isSuppliedBy } from '../src/judges/repository-env'
 import { filled, resolveServer, type ServerSettings } from '../src/judges/server'
 import { systemOneJudge } from '../src/judges/systemone'
 import { httpPost } from './http'
+import { warn } from './output'
 import { UsageError } from './usage-error'
 
 const TIMEOUT_MS = 5000
 
-type JudgeFlags = { judge?: string; judgeUrl?: string; judgeModel?: string }
-
-const warn = (message: string): void => void process.stderr.write(`tiergear: ${message}\n`)
+export type JudgeFlags = { judge?: string; judgeUrl?: string; judgeModel?: string }
 
 function settingsIn(folder: string): unknown {
   try {

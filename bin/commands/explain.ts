@@ -1,0 +1,76 @@
+import type { Command } from 'commander'
+import type { JudgeName } from '../../src/judges/judge'
+import type { Reason } from '../../src/routing/events'
+import { type Effort, isAbove, TIERS, type Tier } from '../../src/routing/tiers'
+import { decideFirstPrompt, type FirstPrompt, OWN_MODEL } from '../first-prompt'
+import { textOf, withJudgeFlags } from '../flags'
+import { cliJudge, type JudgeFlags } from '../judge'
+import { print, printJson } from '../output'
+import { bar, columns, examples, paint, percent } from '../style'
+import { loadTables } from '../tables'
+
+/** A null tier, model or effort: the session keeps its own. */
+type Explanation = {
+  tier: Tier | null
+  model: string | null
+  effort: Effort | null
+  reason: Reason
+  confidence: number | null
+  judge: JudgeName | null
+  probabilities: Record<Tier, number> | null
+  failure: string | null
+}
+
+function explanationOf({ decision, answer }: FirstPrompt): Explanation {
+  return {
+    tier: decision.tier ?? null,
+    model: decision.tier ? (decision.model ?? OWN_MODEL) : null,
+    effort: decision.effort ?? null,
+    reason: decision.reason,
+    confidence: decision.confidence ?? null,
+    judge: answer?.judge ?? null,
+    probabilities: answer?.kind === 'verdict' ? answer.verdict.tiers : null,
+    failure: answer?.kind === 'failed' ? answer.reason : null,
+  }
+}
+
+function groundsOf({ tier, judge, confidence, failure }: Explanation): string {
+  if (!judge) return `the prompt starts with [${tier}], so no judge is asked`
+  if (failure) return `${judge} failed (${failure})`
+  if (confidence === null) return `the ${judge} judge recognises too little of the prompt`
+  const chance = `the ${judge} judge gives ${percent(confidence)} to`
+  if (!tier) return `${chance} deep or harder, too much to route down and too little to route up`
+  if (tier === 'trivial' || tier === 'max') return `${chance} ${tier}`
+
+  return `${chance} ${tier} or ${isAbove(tier, 'standard') ? 'harder' : 'easier'}`
+}
+
+function linesOf(explanation: Explanation): string[] {
+  const { tier, model, effort, reason, probabilities } = explanation
+  const route = tier ? `${tier} → ${model}/${effort ?? '-'}` : "stays on the session's own model and effort"
+  const row = (each: Tier, chance: number): string[] => [
+    each === tier ? paint('bold', each) : each,
+    percent(chance),
+    bar(chance, each === tier ? 'cyan' : 'dim'),
+  ]
+  const rows = probabilities && TIERS.map(each => row(each, probabilities[each]))
+
+  return [paint('bold', route), `${reason}: ${groundsOf(explanation)}`, ...(rows ? ['', ...columns(rows, 'lr')] : [])]
+}
+
+async function explain(typed: string, flags: JudgeFlags & { json?: boolean }): Promise<void> {
+  const { judge } = cliJudge(flags, process.env)
+  const prompt = await textOf('prompt', typed)
+  const explanation = explanationOf(await decideFirstPrompt(prompt, judge, loadTables().claude))
+  if (flags.json) printJson(explanation)
+  else print(...linesOf(explanation))
+}
+
+export function define(command: Command): void {
+  withJudgeFlags(command)
+    .description('Show the tier, model and effort that a first prompt would get, and why')
+    .argument('<prompt>', 'the prompt, or - to read it from stdin')
+    .option('--json', 'print JSON')
+    .addHelpText('after', examples('tiergear explain "why does the cache miss after a failover?"'))
+    .action(explain)
+}

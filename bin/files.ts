@@ -1,0 +1,36 @@
+import { createReadStream, mkdirSync, readdirSync, renameSync, writeFileSync } from 'node:fs'
+import { dirname } from 'node:path'
+
+export const isMissing = (error: unknown): boolean => (error as NodeJS.ErrnoException).code === 'ENOENT'
+
+/** The paths in `folder` that end in `suffix`. A folder that does not exist has none. */
+export function filesIn(folder: string, suffix: string): string[] {
+  try {
+    return readdirSync(folder)
+      .filter(name => name.endsWith(suffix))
+      .map(name => `${folder}/${name}`)
+  } catch (error) {
+    if (isMissing(error)) return []
+    throw error
+  }
+}
+
+/** Streams a file's lines, without the blank ones. A line may end in a carriage return. */
+export async function forEachLine(path: string, visit: (line: string) => void): Promise<void> {
+  let rest = ''
+  for await (const chunk of createReadStream(path, { encoding: 'utf8', highWaterMark: 1 << 20 })) {
+    const lines = (chunk as string).split('\n')
+    lines[0] = rest + lines[0]
+    rest = lines.pop() ?? ''
+    for (const line of lines) if (line.trim()) visit(line)
+  }
+  if (rest.trim()) visit(rest)
+}
+
+/** A reader sees the old content or the new, never a part. */
+export function writeWhole(path: string, text: string): void {
+  const draft = `${path}.${process.pid}.tmp`
+  mkdirSync(dirname(path), { recursive: true })
+  writeFileSync(draft, text)
+  renameSync(draft, path)
+}

@@ -1,0 +1,31 @@
+import { text } from 'node:stream/consumers'
+import type { Command } from 'commander'
+import { oneOf } from '../src/routing/tiers'
+import { UsageError } from './usage-error'
+
+/** A parser for a flag or argument that takes one of `names`, in any letter case. */
+export function choiceOf<Name extends string>(flag: string, names: readonly Name[]): (typed: string) => Name {
+  return typed => {
+    const name = oneOf(names, typed)
+    if (!name) throw new UsageError(`${flag} must be one of ${names.join(', ')}, not ${JSON.stringify(typed)}`)
+
+    return name
+  }
+}
+
+/** The flags that `cliJudge` reads. */
+export function withJudgeFlags(command: Command): Command {
+  return command
+    .option('--judge <name>', 'auto, embedded, jev, laya or kev (default: TIERGEAR_JUDGE, else auto)')
+    .option('--judge-url <url>', "the judge's address (default: TIERGEAR_JUDGE_URL, else its preset)")
+    .option('--judge-model <name>', "the judge's model (default: TIERGEAR_JUDGE_MODEL, else its preset)")
+}
+
+/** An argument's text, or all of stdin when it is `-`. */
+export async function textOf(name: string, typed: string): Promise<string> {
+  const given = typed === '-' ? await text(process.stdin) : typed
+  if (!given.trim()) throw new UsageError(`the ${name} is empty`)
+  if (given.includes('\0')) throw new UsageError(`the ${name} is not UTF-8 text`)
+
+  return given
+}

@@ -1,0 +1,37 @@
+import { Command, CommanderError } from 'commander'
+import { description, version } from '../package.json'
+import { warn } from './output'
+import { UsageError } from './usage-error'
+
+/** A command's module. `define` gives the command its description, arguments, flags, example and action. */
+export type Commands = Record<string, () => Promise<{ define: (command: Command) => void }>>
+
+const USAGE_EXIT_CODE = 2
+
+async function programFor(commands: Commands, typed: string | undefined): Promise<Command> {
+  const program = new Command('tiergear')
+    .description(description)
+    .version(version)
+    .enablePositionalOptions()
+    .exitOverride()
+    .configureOutput({ outputError: message => warn(message.replace(/^error: /, '').trim()) })
+  const all = Object.entries(commands)
+  const named = all.filter(([name]) => name === typed)
+  for (const [name, load] of named.length > 0 ? named : all) (await load()).define(program.command(name))
+
+  return program
+}
+
+/** A `UsageError` exits with 2 and any other error with 1, each as one line. */
+export async function runProgram(commands: Commands, args: string[]): Promise<void> {
+  try {
+    await (await programFor(commands, args[0])).parseAsync(args, { from: 'user' })
+  } catch (error) {
+    if (error instanceof CommanderError) {
+      process.exitCode = error.exitCode === 0 ? 0 : USAGE_EXIT_CODE
+      return
+    }
+    warn(error instanceof Error ? error.message : String(error))
+    process.exitCode = error instanceof UsageError ? USAGE_EXIT_CODE : 1
+  }
+}
