@@ -7,7 +7,7 @@ import { objectIn } from './json'
 export const MAX_LOG_LINES = 1000
 
 /** Every line of a log has these. No line holds a prompt, a reply or a key. */
-export type LogLine = { type: string; /** Milliseconds since the epoch. */ at: number }
+export type LogLine = { type: string /** Milliseconds since the epoch. */; at: number }
 
 /** Its `model` and `effort` are what tiergear applied; absent, the session's own. */
 export type DecisionLine = LogLine &

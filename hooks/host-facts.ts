@@ -1,0 +1,115 @@
+import type { ConfigRow, EngineInterface, Settings } from 'claude-code'
+import { FAMILIES, traitsOf } from '../src/costs/models'
+import type { Situation } from '../src/routing/policy'
+import { idOf } from '../src/routing/reach'
+import { parseEffort } from '../src/routing/tiers'
+import type { Session } from './session'
+
+export const OLDEST_HOST = '2.1.341'
+const NEAR_LIMIT_PERCENT = 90
+// Fewer than English has, so that a pasted text is not taken for smaller than it is.
+const CHARS_PER_TOKEN = 3
+
+export function isSupported(version: string): boolean {
+  return version.localeCompare(OLDEST_HOST, 'en', { numeric: true }) >= 0
+}
+
+export async function readHome($: EngineInterface): Promise<string | undefined> {
+  // Node's own order on Windows, where a shell may set HOME to somewhere that the CLI would not look.
+  const isWindows = (await $.session.info()).platform === 'windows'
+
+  return (await (isWindows ? $.env.get('USERPROFILE') : $.env.get('HOME'))) || undefined
+}
+
+async function readAliases($: EngineInterface): Promise<Situation['aliases']> {
+  const [haiku, sonnet, opus, fable, ...providers] = await Promise.all([
+    $.env.get('ANTHROPIC_DEFAULT_HAIKU_MODEL'),
+    $.env.get('ANTHROPIC_DEFAULT_SONNET_MODEL'),
+    $.env.get('ANTHROPIC_DEFAULT_OPUS_MODEL'),
+    $.env.get('ANTHROPIC_DEFAULT_FABLE_MODEL'),
+    $.env.get('CLAUDE_CODE_USE_BEDROCK'),
+    $.env.get('CLAUDE_CODE_USE_VERTEX'),
+    $.env.get('CLAUDE_CODE_USE_FOUNDRY'),
+  ])
+  // A cloud provider's `haiku` can be a version behind. Until a response names it, assume the less able one.
+  const providersHaiku = providers.some(value => value && value !== '0') ? 'claude-haiku-4-5' : undefined
+
+  return {
+    haiku: haiku || providersHaiku,
+    sonnet: sonnet || undefined,
+    opus: opus || undefined,
+    fable: fable || undefined,
+  }
+}
+
+type Choices = Pick<Situation, 'isModelFixed' | 'maxEffort' | 'allowedModels'>
+
+function choicesIn(rows: readonly ConfigRow[], settings: Settings, thinkingTokens: string | undefined): Choices {
+  const isThinkingOff = rows.some(row => row.key === 'thinking' && row.value === false) || thinkingTokens === '0'
+  const cap = parseEffort(settings.maxEffortLevel)
+  const allowed = settings.availableModels
+
+  return {
+    isModelFixed: rows.some(row => row.key === 'model' && /^opus ?plan/i.test(String(row.value))),
+    // The API refuses the top two efforts when thinking is off.
+    maxEffort: isThinkingOff && cap !== 'low' && cap !== 'medium' ? 'high' : cap,
+    allowedModels: Array.isArray(allowed) ? allowed.map(String) : undefined,
+  }
+}
+
+export type Configuration = Choices & {
+  ownModel: string
+  /** The model that the user's settings or environment choose; absent for Claude Code's default. */
+  standingModel?: string
+  /** `--model` was given. The only trace of it is a model row that the settings do not explain. */
+  isModelNamed: boolean
+}
+
+export async function readConfiguration($: EngineInterface): Promise<Configuration> {
+  const [rows, settings, ownModel, fromEnvironment, thinkingTokens] = await Promise.all([
+    $.config.list(),
+    $.settings.read(),
+    $.session.model(),
+    $.env.get('ANTHROPIC_MODEL'),
+    $.env.get('MAX_THINKING_TOKENS'),
+  ])
+  const standingModel = fromEnvironment || (typeof settings.model === 'string' ? settings.model : undefined)
+  const row = String(rows.find(({ key }) => key === 'model')?.value ?? 'default').toLowerCase()
+  const choices = choicesIn(rows, settings, thinkingTokens)
+  const isExplained = row.startsWith('default') || row === standingModel?.trim().toLowerCase()
+
+  return { ...choices, ownModel, standingModel, isModelNamed: !isExplained && !choices.isModelFixed }
+}
+
+export async function readFacts($: EngineInterface): Promise<Pick<Situation, 'aliases' | 'mode' | 'isAttended'>> {
+  const [aliases, mode, surfaces] = await Promise.all([
+    readAliases($),
+    $.state.get({ plugin: 'engine', key: 'mode' }),
+    $.session.surfaces(),
+  ])
+
+  return { aliases, mode: mode.value, isAttended: surfaces.length > 0 }
+}
+
+function hasSmallerWindow({ facts, rules }: Session): boolean {
+  const ownWindow = traitsOf(facts.ownModel).window
+  const models = [...FAMILIES, ...Object.values(rules.tables.models)]
+
+  return models.some(model => traitsOf(idOf(model, { ...facts, now: 0 })).window < ownWindow)
+}
+
+/** Brings the facts that change between prompts up to date. */
+export async function refreshFacts($: EngineInterface, session: Session, promptLength: number): Promise<void> {
+  const { facts } = session
+  const [{ context, rateLimits }, surfaces] = await Promise.all([$.session.usage(), $.session.surfaces()])
+  // Estimating the size takes up to a tenth of a second, so it is done only when a model might not hold it.
+  const estimate =
+    context.tokens === undefined && hasSmallerWindow(session)
+      ? (await $.session.usage({ breakdown: 'summary' })).context.breakdown?.totalTokens
+      : undefined
+  facts.contextTokens = (context.tokens ?? estimate ?? 0) + Math.ceil(promptLength / CHARS_PER_TOKEN)
+  facts.isAttended = surfaces.length > 0
+  facts.isNearLimit = rateLimits.some(
+    ({ percentUsed, resetsAt }) => percentUsed >= NEAR_LIMIT_PERCENT && !(Date.parse(resetsAt ?? '') <= Date.now()),
+  )
+}

@@ -1,0 +1,45 @@
+import type { EngineInterface, On } from 'claude-code'
+import { readConfiguration } from './host-facts'
+import { activeSession } from './open-session'
+import { save } from './save'
+import { apply, type Session } from './session'
+
+const BY_THE_USER: readonly string[] = ['command', 'picker', 'sdk']
+/** How the host words a choice that was made, as against one that was cancelled, refused or only looked at. */
+const CONFIRMATION = /^\W*(Set (model|effort)|Effort level set)/i
+
+async function noteChange($: EngineInterface, session: Session): Promise<void> {
+  const { ownModel, isModelFixed, maxEffort } = await readConfiguration($)
+  // The own effort is read again from the next request.
+  Object.assign(session.facts, { ownModel, isModelFixed, maxEffort, ownEffort: undefined })
+  const isNoted = session.shown.decision?.reason === 'manual change' && session.routing.ownValues?.upTo === undefined
+  if (!isNoted) apply(session, { kind: 'manualChange' }, 'manual')
+  session.shown = { ...session.shown, running: undefined }
+  save($, session)
+}
+
+/** Read from the host's events, since choosing the value that the session already has changes nothing to compare. */
+export function watchManualChanges(on: On): void {
+  on('command.run', { command: ['model', 'effort'] }, async ($, e, next) => {
+    const result = await next(e)
+    const session = activeSession()
+    if (session && CONFIRMATION.test(result.text ?? '')) await noteChange($, session)
+
+    return result
+  })
+
+  on('classic.PostModelSwitch', async ($, e, next) => {
+    const session = activeSession()
+    if (session && BY_THE_USER.includes(e.source)) await noteChange($, session)
+
+    return next(e)
+  })
+
+  on('config.set', { key: 'thinking' }, async ($, e, next) => {
+    const result = await next(e)
+    const session = activeSession()
+    if (session) session.facts.maxEffort = (await readConfiguration($)).maxEffort
+
+    return result
+  })
+}

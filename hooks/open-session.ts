@@ -1,0 +1,128 @@
+import type { EngineInterface, PluginOptions } from 'claude-code'
+import { shortNameOf } from '../src/costs/models'
+import { NO_MEMORY } from '../src/judges/conversation'
+import { HEALTHY } from '../src/judges/health'
+import { MAX_LOG_LINES } from '../src/records/log'
+import { logFile, pathsIn } from '../src/records/paths'
+import { resumedWithoutRecord } from '../src/records/session-record'
+import { parseTables } from '../src/records/tables-file'
+import { NO_FAILURES } from '../src/routing/failures'
+import { parseOptions } from '../src/routing/options'
+import { FRESH } from '../src/routing/state'
+import { PROFILES } from '../src/routing/tables'
+import { readLaunchFloor, readSettingsFile } from './files'
+import { type Configuration, isSupported, OLDEST_HOST, readConfiguration, readFacts, readHome } from './host-facts'
+import { recall } from './recall'
+import type { Kept } from './save'
+import { advance, type Session, sayOnce } from './session'
+import { readRecord } from './store'
+
+let opening: Promise<Session | undefined> | undefined
+let opened: Session | undefined
+let hasSaidTooOld = false
+
+async function loadTables($: EngineInterface, session: Session, home: string): Promise<void> {
+  const parsed = await readSettingsFile($, pathsIn(home).tables, parseTables)
+  if (parsed?.value) session.rules.tables = parsed.value.claude
+  if (parsed?.problem) sayOnce($, session, `~/.config/tiergear/tables.json is ignored: ${parsed.problem}.`)
+}
+
+async function loadLog($: EngineInterface, session: Session, home: string): Promise<void> {
+  const path = logFile(home, session.id)
+  const text = await $.fs.read(path).catch(() => '')
+  session.log = text.split('\n').filter(Boolean).slice(-MAX_LOG_LINES)
+}
+
+async function resume($: EngineInterface, session: Session, configuration: Configuration): Promise<void> {
+  const record = await readRecord($, session.id)
+  const { ownModel } = configuration
+  session.routing = record?.routing ?? resumedWithoutRecord(shortNameOf(ownModel), Date.now())
+  session.memory = await recall($, record?.firstPrompt)
+  const isChanged = record ? shortNameOf(record.ownModel) !== shortNameOf(ownModel) : false
+  if (isChanged) advance(session, { kind: 'manualChange' })
+}
+
+async function begin($: EngineInterface, session: Session, { isModelNamed }: Configuration): Promise<void> {
+  const floor = session.home ? await readLaunchFloor($, session.home).catch(() => undefined) : undefined
+  if (isModelNamed) advance(session, { kind: 'manualChange' })
+  if (floor) advance(session, { kind: 'launch', tier: floor.tier, ceiling: floor.ceiling })
+  else session.shown = {}
+}
+
+async function open($: EngineInterface, options: PluginOptions): Promise<Session | undefined> {
+  const { version } = await $.session.version()
+  if (!isSupported(version)) {
+    if (!hasSaidTooOld) $.ui.log(`Needs Claude Code ${OLDEST_HOST} or later. On ${version} it changes nothing.`)
+    hasSaidTooOld = true
+
+    return undefined
+  }
+  const [id, turns, home, configuration, facts, kept] = await Promise.all([
+    $.session.id(),
+    $.session.turns(),
+    readHome($),
+    readConfiguration($),
+    readFacts($),
+    $.state.get({ plugin: 'tiergear', key: 'kept' }),
+  ])
+  const { ownModel, isModelFixed, maxEffort, allowedModels } = configuration
+  const routingOptions = parseOptions(options)
+  const session: Session = {
+    id,
+    options,
+    home,
+    isOn: true,
+    isShadow: options.shadow === true,
+    rules: { options: routingOptions.options, tables: PROFILES.default.claude },
+    facts: { ...facts, ownModel, isModelFixed, maxEffort, allowedModels },
+    routing: FRESH,
+    memory: NO_MEMORY,
+    health: HEALTHY,
+    failures: NO_FAILURES,
+    shown: {},
+    isJudging: false,
+    log: [],
+    logged: 0,
+    notices: new Set(),
+  }
+  for (const problem of routingOptions.problems) sayOnce($, session, `The option ${problem}, so its default is used.`)
+  if (home) await Promise.all([loadTables($, session, home), loadLog($, session, home)])
+
+  if (kept.value?.sessionId === id) {
+    const { notices, ...reloaded }: Kept = JSON.parse(kept.value.json)
+    Object.assign(session, reloaded, { facts: { ...reloaded.facts, ...facts }, notices: new Set(notices) })
+  } else if (turns > 0 && (await $.session.usage()).context.tokens !== 0) await resume($, session, configuration)
+  else await begin($, session, configuration)
+
+  return session
+}
+
+/** The conversation's session, opened on first use. Undefined on a host that is too old, or if opening it failed. */
+export function sessionOf($: EngineInterface, options: PluginOptions): Promise<Session | undefined> {
+  opening ??= open($, options).then(
+    session => {
+      opened = session
+
+      return session
+    },
+    () => {
+      opening = undefined
+
+      return undefined
+    },
+  )
+
+  return opening
+}
+
+/** The session if it is open already, for hooks that must not wait or read a file. */
+export const openSession = (): Session | undefined => opened
+
+/** The session if it is open and routing. */
+export const activeSession = (): Session | undefined => (opened?.isOn ? opened : undefined)
+
+/** After `/clear` or a resume in the same process, the next hook opens another. */
+export function forgetSession(): void {
+  opening = undefined
+  opened = undefined
+}

@@ -1,0 +1,30 @@
+import type { TurnStepInput } from 'claude-code'
+import { pairOf, type Sent } from '../src/display/line'
+import type { Step } from './fallback'
+
+/** Well under the number of Stop blocks in a row that the host allows, past which a pause would end the turn. */
+export const MAX_PAUSES = 4
+
+const MAIN = 'main'
+const paused = new Map<string, string>()
+
+/**
+ * A step that holds only tool results cannot carry a new effort. This answers it in the model's place; the loop's Stop
+ * hook then blocks with `resumeMessage`, and the request that follows begins with a message, which can.
+ */
+export async function* pause(e: TurnStepInput, to: Sent): Step {
+  const answer = `Switching to ${pairOf(to)}.`
+  paused.set(e.agentId ?? MAIN, `tiergear moved this work to ${pairOf(to)}. Carry on from the tool results above.`)
+  yield { kind: 'text', index: 0, text: answer }
+  yield { kind: 'stop', stopReason: 'end_turn', usage: null }
+
+  return { turnId: e.turnId, index: e.index, answer, toolUses: [], stopReason: 'end_turn', usage: null }
+}
+
+/** What to block a Stop with, if that loop stopped only to pause. Answers once. */
+export function resumeMessage(agentId?: string): string | undefined {
+  const message = paused.get(agentId ?? MAIN)
+  paused.delete(agentId ?? MAIN)
+
+  return message
+}

@@ -1,0 +1,84 @@
+import type { EngineInterface, PromptSubmitInput } from 'claude-code'
+import { certainOf, questionOf } from '../src/judges/conversation'
+import type { DecisionLine } from '../src/records/log'
+import type { PromptEvent } from '../src/routing/events'
+import { splitMarker } from '../src/routing/marker'
+import { isModelAtStake, judgeFor } from '../src/routing/prompt-rules'
+import { TIERS } from '../src/routing/tiers'
+import { bestGuess } from '../src/routing/verdict'
+import { refreshFacts } from './host-facts'
+import { consult } from './judge'
+import { advance, lineFor, newTurn, policyOf, routeNow, type Session } from './session'
+
+const TYPED_ORIGINS: readonly string[] = ['composer', 'bridge', 'sdk']
+
+type Judged = {
+  verdict: PromptEvent['verdict']
+  details: Pick<DecisionLine, 'judge' | 'judgedTier' | 'probabilities' | 'failure' | 'calls'>
+}
+
+async function judged(
+  $: EngineInterface,
+  session: Session,
+  prompt: Pick<PromptEvent, 'isCommand' | 'marker'> & { text: string },
+  signal: AbortSignal,
+): Promise<Judged> {
+  const policy = policyOf(session)
+  const allowed = judgeFor(session.routing, policy, prompt)
+  if (allowed === 'none') return { verdict: 'skipped', details: {} }
+  const { answer, calls, health, isSkipped } = await consult(
+    $,
+    allowed === 'embedded' ? { judge: 'embedded' } : session.options,
+    {
+      question: questionOf(prompt.text, session.memory, routeNow(session), session.failures.count),
+      isFirstTurn: !session.routing.hasSent,
+      isModelAtStake: isModelAtStake(session.routing, policy),
+      mayCallModel: !session.facts.isNearLimit,
+      health: session.health,
+      now: policy.situation.now,
+      signal,
+    },
+  )
+  session.health = health
+  if (isSkipped) return { verdict: 'failed', details: {} }
+  const details = { judge: answer.judge, calls }
+  if (answer.kind === 'failed') return { verdict: 'failed', details: { ...details, failure: answer.reason } }
+  if (answer.kind === 'abstained') return { verdict: 'abstained', details }
+  const { verdict } = answer
+  const probabilities = { ...verdict.tiers }
+  for (const tier of TIERS) probabilities[tier] = Number(probabilities[tier].toFixed(3))
+
+  return { verdict, details: { ...details, judgedTier: bestGuess(verdict), probabilities } }
+}
+
+/** Judges a prompt that starts a turn, and returns it as Claude should see it: without a `[tier]` marker. */
+export async function takePrompt(
+  $: EngineInterface,
+  session: Session,
+  e: PromptSubmitInput,
+  signal: AbortSignal,
+): Promise<PromptSubmitInput> {
+  if (e.turnId !== undefined) return e
+  const isTyped = TYPED_ORIGINS.includes(e.origin.kind)
+  const isCommand = e.command !== undefined
+  const { marker, text } = isTyped && !isCommand && !session.routing.isManual ? splitMarker(e.text) : { text: e.text }
+  const turn = newTurn(text, isTyped)
+  session.turn = turn
+  if (!isTyped) return e
+
+  // Until a decision is made, so that a throw below leaves the turn alone instead of on the last prompt's route.
+  turn.isUntouched = true
+  await refreshFacts($, session, text.length)
+  const { verdict, details } = await judged($, session, { text, marker, isCommand }, signal)
+  if (signal.aborted) {
+    session.turn = undefined
+
+    return e
+  }
+  const decision = advance(session, { kind: 'prompt', verdict, isCommand, marker })
+  turn.pendingLine = decision && { ...lineFor(session, decision, marker ? 'manual' : 'judge'), ...details }
+  turn.verdict = marker ? certainOf(marker) : typeof verdict === 'string' ? undefined : verdict
+  turn.isUntouched = false
+
+  return marker && !session.isShadow ? { ...e, text } : e
+}

@@ -1,0 +1,90 @@
+import type { Register } from 'claude-code'
+import { rate } from '../src/judges/embedded/judge'
+import { noteRetry } from './fallback'
+import { watchManualChanges } from './manual-changes'
+import { activeSession, forgetSession, openSession, sessionOf } from './open-session'
+import { resumeMessage } from './pause'
+import { takePrompt } from './prompt'
+import { finishSaving, save } from './save'
+import { advance } from './session'
+import { mainStep } from './step'
+import { endTurn } from './turn-end'
+
+/** Wiring only. A hook that throws is skipped by the host, and its event goes on as if tiergear were not there. */
+export const register: Register = (on, options) => {
+  on('session.start', async ($, e, next) => {
+    // The first verdict decodes the weights, which is better done before anybody is waiting.
+    if (await sessionOf($, options)) rate({ prompt: 'warm up the judge' })
+
+    return next(e)
+  })
+
+  on('session.end', async ($, e, next) => {
+    const session = openSession()
+    forgetSession()
+    if (session) await finishSaving($, session)
+
+    return next(e)
+  })
+
+  on('prompt.submit', async ($, e, next) => {
+    const session = await sessionOf($, options)
+
+    return next(session?.isOn ? await takePrompt($, session, e, next.signal) : e)
+  })
+
+  on('skill.prompt', (_$, e, next) => {
+    const turn = activeSession()?.turn
+    const { model, effort } = e.frontmatter ?? {}
+    if (turn && model && model !== 'inherit') turn.skill.hasModel = true
+    if (turn && effort) turn.skill.hasEffort = true
+
+    return next(e)
+  })
+
+  on('turn.step', async function* ($, e, next) {
+    const session = await sessionOf($, options)
+    if (!session?.isOn || e.agentId !== undefined) return yield* next(e)
+
+    return yield* mainStep($, session, e, next)
+  })
+
+  on('session.append', { message: { name: 'api_error' } }, (_$, e, next) => {
+    noteRetry(e.agentId)
+
+    return next(e)
+  })
+
+  on('classic.Stop', (_$, e, next) => {
+    const block = resumeMessage()
+
+    return block ? { block } : next(e)
+  })
+
+  on('turn.complete', ($, e, next) => {
+    const session = activeSession()
+    if (session && e.agentId === undefined) endTurn($, session, e.answer)
+
+    return next(e)
+  })
+
+  on('session.compact', async ($, e, next) => {
+    const result = await next(e)
+    const session = activeSession()
+    if (session && e.agentId === undefined && e.trigger !== 'precompute' && !result.skip) {
+      advance(session, { kind: 'compacted' })
+      save($, session)
+    }
+
+    return result
+  })
+
+  on('state.set', { plugin: 'engine', key: 'mode' }, (_$, e, next) => {
+    const session = openSession()
+    if (session) session.facts.mode = e.value
+
+    return next(e)
+  })
+
+  watchManualChanges(on)
+}

@@ -1,0 +1,122 @@
+import type { EngineInterface, TurnStepInput, TurnStepResult, TurnUsage } from 'claude-code'
+import { FAMILIES, shortNameOf, traitsOf } from '../src/costs/models'
+import { pairOf, type Sent } from '../src/display/line'
+import type { Route } from '../src/routing/events'
+import { idOf } from '../src/routing/reach'
+import { oneOf, parseEffort } from '../src/routing/tiers'
+import { attempt, type NextStep, type Step } from './fallback'
+import { pause } from './pause'
+import { save } from './save'
+import { addToLog, advance, apply, newTurn, policyOf, type Session, sayOnce, type Turn } from './session'
+import { planStep, type StepPlan } from './step-plan'
+
+const EDITING_TOOLS: readonly string[] = ['Edit', 'Write', 'NotebookEdit']
+
+function ttlOf(usage: TurnUsage): number | undefined {
+  if (usage.ephemeral_1h_input_tokens) return 3_600_000
+
+  return usage.ephemeral_5m_input_tokens ? 300_000 : undefined
+}
+
+/** The host ignores a model that it does not allow, and says nothing. */
+function wasIgnored(session: Session, { model }: Route, answeredBy: string): boolean {
+  const own = shortNameOf(session.facts.ownModel)
+
+  return (
+    model !== undefined &&
+    shortNameOf(answeredBy) === own &&
+    shortNameOf(idOf(model, policyOf(session).situation)) !== own
+  )
+}
+
+function noteResponse($: EngineInterface, session: Session, turn: Turn, plan: StepPlan, result: TurnStepResult): void {
+  const { usage, toolUses } = result
+  turn.isAwaitingTools = toolUses.length > 0
+  if (!usage) return
+  turn.requests += 1
+  for (const { name, input } of toolUses) {
+    turn.tools.add(name)
+    if (EDITING_TOOLS.includes(name)) turn.filesEdited.add(String((input as { file_path?: unknown }).file_path))
+  }
+  const alias = oneOf(FAMILIES, plan.route.model)
+  if (session.isShadow) {
+    // The caches are kept as if the route had been taken, so that the decisions are the ones that would be made.
+  } else if (wasIgnored(session, plan.route, usage.model)) {
+    apply(session, { kind: 'routeFailed', model: plan.route.model, isBusy: false }, 'rule')
+    sayOnce($, session, `Claude Code did not allow ${plan.route.model}, so it is left alone for this session.`)
+  } else if (alias) session.facts.aliases = { ...session.facts.aliases, [alias]: usage.model }
+
+  const effort = traitsOf(usage.model).efforts.length > 0 ? plan.sent.effort : undefined
+  const sent = session.isShadow ? plan.sent : { model: usage.model, effort }
+  const tokens = usage.input_tokens + usage.cache_read_input_tokens + usage.cache_creation_input_tokens
+  const model = session.isShadow || wasIgnored(session, plan.route, usage.model) ? sent.model : plan.sent.model
+  advance(session, {
+    kind: 'response',
+    model,
+    effort,
+    tokens,
+    readTokens: usage.cache_read_input_tokens,
+    ttlMs: ttlOf(usage),
+  })
+  session.facts.contextTokens = tokens + usage.output_tokens
+  turn.sent = { model, effort: sent.effort }
+  session.shown = { ...session.shown, running: sent }
+}
+
+function noteSending(session: Session, turn: Turn, { route, sent }: StepPlan): void {
+  turn.sent = sent
+  turn.isChangedByHand = false
+  session.shown = { ...session.shown, running: sent }
+  if (turn.pendingLine) addToLog(session, { ...turn.pendingLine, model: route.model, effort: route.effort })
+  turn.pendingLine = undefined
+}
+
+async function* fallBack(
+  $: EngineInterface,
+  session: Session,
+  failed: { e: TurnStepInput; turn: Turn; plan: StepPlan; isBusy: boolean },
+  next: NextStep,
+): Step {
+  const { e, turn, plan, isBusy } = failed
+  const own: Sent = { model: e.model, effort: turn.isAwaitingTools ? plan.sent.effort : parseEffort(e.effort) }
+  const ownPlan = { route: {}, sent: own, isPause: false }
+  turn.isUntouched = true
+  noteSending(session, turn, ownPlan)
+  const result = yield* next(e)
+  // When the session's own model fails too, the route was not at fault.
+  if (result.stopReason !== null) {
+    apply(session, { kind: 'routeFailed', ...plan.route, isBusy }, 'rule')
+    const span = isBusy ? 'five minutes' : 'this session'
+    sayOnce($, session, `${pairOf(plan.sent)} failed, so ${pairOf(own)} answered. It is left alone for ${span}.`)
+  }
+  noteResponse($, session, turn, ownPlan, result)
+
+  return result
+}
+
+/** One request of the main loop. */
+export async function* mainStep($: EngineInterface, session: Session, e: TurnStepInput, next: NextStep): Step {
+  session.turn ??= newTurn('', false)
+  const { turn } = session
+  const [logged, before] = [session.logged, pairOf(session.shown.running ?? {})]
+  const plan = await planStep($, session, turn, e)
+  if (plan.isPause) {
+    turn.pauses += 1
+    turn.isAwaitingTools = false
+
+    return yield* pause(e, plan.sent)
+  }
+  noteSending(session, turn, plan)
+  const isNews = session.logged !== logged || pairOf(plan.sent) !== before
+  const routed = { ...e, model: plan.route.model ?? e.model, effort: plan.route.effort ?? e.effort }
+  const isRouted = !session.isShadow && (routed.model !== e.model || routed.effort !== e.effort)
+  const sending = attempt(isRouted ? routed : e, next, {
+    isRouted,
+    onFirstContent: isNews ? () => save($, session) : undefined,
+  })
+  const outcome = yield* sending
+  if (!outcome.result) return yield* fallBack($, session, { e, turn, plan, isBusy: outcome.isBusy }, next)
+  noteResponse($, session, turn, plan, outcome.result)
+
+  return outcome.result
+}
