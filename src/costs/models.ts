@@ -51,12 +51,15 @@ export const MODELS: readonly Model[] = [
     long: { overTokens: 100_000, prices: { input: 0.5, output: 2.5, cacheRead: 0.05 } },
   }),
   row('haiku', '4.5', [1, 5, 0.1], WITHOUT_EFFORT),
+  row('haiku', '3.5', [0.8, 4, 0.08], WITHOUT_EFFORT),
   row('sonnet', '5.6', [2, 10, 0.1], CURRENT),
   row('sonnet', '5.5', [2, 10, 0.1], CURRENT),
   row('sonnet', '5', [2, 10, 0.2], PREVIOUS),
   row('sonnet', '4.6', [3, 15, 0.3], WITHOUT_XHIGH),
   row('sonnet', '4.5', [3, 15, 0.3], WITHOUT_EFFORT),
   row('sonnet', '4', [3, 15, 0.3], WITHOUT_EFFORT),
+  row('sonnet', '3.7', [3, 15, 0.3], WITHOUT_EFFORT),
+  row('sonnet', '3.5', [3, 15, 0.3], WITHOUT_EFFORT),
   row('opus', '5.6', [4, 20, 0.2], CURRENT),
   row('opus', '5.5', [4, 20, 0.2], CURRENT),
   row('opus', '5', [5, 25, 0.5], PREVIOUS),
@@ -68,24 +71,43 @@ export const MODELS: readonly Model[] = [
   row('opus', '4', [15, 75, 1.5], WITHOUT_EFFORT),
   row('fable', '5.2', [8, 40, 0.2], CURRENT),
   row('fable', '5.1', [10, 50, 0.25], CURRENT),
+  row('fable', '5', [10, 50, 1], PREVIOUS),
 ]
 
 const FAMILY_AND_VERSION = /(haiku|sonnet|opus|fable)(?:-(\d{1,2})(?!\d)(?:[-.](\d{1,2})(?!\d))?)?/i
+/** Before the fourth generation the version came first: `claude-3-5-haiku`. */
+const VERSION_FIRST = /claude-(3(?:[-.]\d)?)-(haiku|sonnet|opus)/i
+const MAX_IDS_REMEMBERED = 1000
 
-/** The family that an alias, an id or a provider's id names, if it names one. */
-export function familyOf(id: string): Family | undefined {
-  return FAMILY_AND_VERSION.exec(id)?.[1]?.toLowerCase() as Family | undefined
-}
+type Identity = { family?: Family; model?: Model }
 
-/** The row for an alias or id. Undefined for a version that the table lacks: its price is unknown, not zero. */
-export function modelOf(id: string): Model | undefined {
-  const [, word, major, minor] = FAMILY_AND_VERSION.exec(id) ?? []
-  const ofFamily = MODELS.filter(model => model.family === word?.toLowerCase())
-  if (!major) return id.toLowerCase().startsWith(`${word}`.toLowerCase()) ? ofFamily[0] : undefined
+function parseId(id: string): Identity {
+  const [, word, major, minor] = FAMILY_AND_VERSION.exec(id.replace(VERSION_FIRST, 'claude-$2-$1')) ?? []
+  const family = word?.toLowerCase() as Family | undefined
+  const ofFamily = MODELS.filter(model => model.family === family)
+  if (!major) return { family, model: id.toLowerCase().startsWith(`${family}`) ? ofFamily[0] : undefined }
   const version = minor && minor !== '0' ? ` ${major}.${minor}` : ` ${major}`
 
-  return ofFamily.find(model => model.name.endsWith(version))
+  return { family, model: ofFamily.find(model => model.name.endsWith(version)) }
 }
+
+// One step asks about the same few ids dozens of times.
+const identities = new Map<string, Identity>()
+
+function identityOf(id: string): Identity {
+  const known = identities.get(id)
+  if (known) return known
+  const identity = parseId(id)
+  if (identities.size < MAX_IDS_REMEMBERED) identities.set(id, identity)
+
+  return identity
+}
+
+/** The family that an alias, an id or a provider's id names, if it names one. */
+export const familyOf = (id: string): Family | undefined => identityOf(id).family
+
+/** The row for an alias or id. Undefined for a version that the table lacks: its price is unknown, not zero. */
+export const modelOf = (id: string): Model | undefined => identityOf(id).model
 
 /** What a model can do. One that the table lacks is taken for a newer one. */
 export function traitsOf(id: string): Traits {

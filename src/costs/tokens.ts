@@ -1,0 +1,47 @@
+import { modelOf } from './models'
+
+/** One request's tokens, by what each kind costs. */
+export type Tokens = { input: number; output: number; cacheRead: number; write5m: number; write1h: number }
+
+/** A response's token counts as Claude Code reports them. */
+export type Usage = {
+  input_tokens: number
+  output_tokens: number
+  cache_read_input_tokens?: number | null
+  cache_creation_input_tokens?: number | null
+  /** The part of the cache write that lasts an hour. The rest lasts five minutes. */
+  ephemeral_1h_input_tokens?: number | null
+}
+
+const WRITE_5M_FACTOR = 1.25
+const WRITE_1H_FACTOR = 2
+
+export const NO_TOKENS: Tokens = { input: 0, output: 0, cacheRead: 0, write5m: 0, write1h: 0 }
+
+export function tokensOf(usage: Usage): Tokens {
+  const written = usage.cache_creation_input_tokens ?? 0
+  const write1h = Math.min(written, usage.ephemeral_1h_input_tokens ?? 0)
+
+  return {
+    input: usage.input_tokens,
+    output: usage.output_tokens,
+    cacheRead: usage.cache_read_input_tokens ?? 0,
+    write5m: written - write1h,
+    write1h,
+  }
+}
+
+/** The part of a prompt that is in the cache once the request is over. */
+export const cachedSize = (tokens: Tokens): number => tokens.cacheRead + tokens.write5m + tokens.write1h
+
+export const promptSize = (tokens: Tokens): number => tokens.input + cachedSize(tokens)
+
+/** US dollars at list prices. Undefined for a model that the table lacks. */
+export function priceOf(modelId: string, tokens: Tokens): number | undefined {
+  const model = modelOf(modelId)
+  if (!model) return undefined
+  const prices = model.long && promptSize(tokens) > model.long.overTokens ? model.long.prices : model.prices
+  const input = tokens.input + tokens.write5m * WRITE_5M_FACTOR + tokens.write1h * WRITE_1H_FACTOR
+
+  return (input * prices.input + tokens.cacheRead * prices.cacheRead + tokens.output * prices.output) / 1e6
+}

@@ -1,0 +1,57 @@
+import { savingOf, type Totals } from './totals'
+
+/** Goes wherever a saving is shown. */
+export const EQUAL_TOKENS =
+  'List prices, with token counts held equal: the effect of effort and any change in quality are not in it.'
+
+/** `$1,234.50`, with more decimals under ten cents so that a small amount does not read as nothing. */
+export function dollars(amount: number): string {
+  const size = Math.abs(amount)
+  const digits = size >= 0.1 || size < 0.00005 ? 2 : size >= 0.01 ? 3 : 4
+  const figure = size.toFixed(digits).replace(/\B(?=(\d{3})+\.)/g, ',')
+
+  return `${amount <= -0.00005 ? '-' : ''}$${figure}`
+}
+
+export const percent = (share: number): string => `${Math.round(share * 100)}%`
+
+export const counted = (count: number, noun: string): string =>
+  `${String(count).replace(/\B(?=(\d{3})+$)/g, ',')} ${noun}${count === 1 ? '' : 's'}`
+
+/** `saved $1.20 (31%)`, `lost $0.40 (8%)`, `no difference`, or `unknown` when nothing had a price. */
+export function outcomeOf(totals: Totals): string {
+  const saving = savingOf(totals)
+  if (totals.requests === 0 && totals.unpriced > 0) return 'unknown'
+  if (Math.abs(saving) < 0.00005) return 'no difference'
+  const share = totals.own > 0 ? ` (${percent(Math.abs(saving) / totals.own)})` : ''
+
+  return `${saving > 0 ? 'saved' : 'lost'} ${dollars(Math.abs(saving))}${share}`
+}
+
+/** What routing itself cost, as label and amount, leaving out what came to nothing. */
+export function chargesOf({ rebuilds, side, overhead }: Totals): [label: string, amount: number][] {
+  const charges: [string, number][] = [
+    ['cache rebuilds', rebuilds],
+    ['uncached side requests', side],
+    ['judge and verifier calls', overhead],
+  ]
+
+  return charges.filter(([, amount]) => amount > 0)
+}
+
+/** A session's savings in a line or two, then the caveat. Empty before its first request. */
+export function savingsLines(totals: Totals): string[] {
+  if (totals.requests + totals.unpriced === 0) return []
+  if (totals.requests === 0) return ['Savings unknown: no price is known for this model.']
+  const charges = chargesOf(totals).map(([label, amount]) => `${dollars(amount)} of ${label}`)
+  const notes = [
+    ...(charges.length > 0 ? [`That includes ${charges.join(', ')}.`] : []),
+    ...(totals.unpriced > 0 ? [`Left out: ${counted(totals.unpriced, 'call')} of unknown price.`] : []),
+  ]
+
+  return [
+    `Routing: ${outcomeOf(totals)}, ${dollars(totals.routed)} against ${dollars(totals.own)} on your own model.`,
+    ...(notes.length > 0 ? [notes.join(' ')] : []),
+    EQUAL_TOKENS,
+  ]
+}
