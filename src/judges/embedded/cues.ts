@@ -54,19 +54,26 @@ const FAMILIES = {
   approval: `yes yep yeah yup ok okay sure go_ahead do_it proceed continue approved lgtm sounds_good agreed sí dale
     adelante hazlo oui vas_y d_accord ja weiter mach sim pode prossiga 继续 繼續 好的 可以 开始 開始 はい 続け 進め
     네 응 계속 진행 좋습니다 да давай продолжай`,
-  failure: `error errors fail fails failed failing failure broken bug bugs crash crashes wrong exception not_working
-    doesn_t didn_t falla fallo erreur échoue fehler kaputt erro falha 错误 錯誤 报错 失败 失敗 不行 不对 不對 エラー バグ
+  failure: `error errors fail fails failed failing failure broken bug bugs crash crashes exception
+    falla fallo erreur échoue fehler kaputt erro falha 错误 錯誤 报错 失败 失敗 エラー バグ
     에러 오류 실패 버그 ошибка падает`,
   again: `still again same_error same_issue same_problem persists keeps nope sigue todavía toujours encore immer_noch
     wieder ainda 还是 還是 仍然 依然 まだ 여전히 아직 снова опять`,
+  rejection: `not_work not_working doesn_t didn_t isn_t not_what not_fixed no_change no_luck nothing_happens you_broke
+    wrong incorrect worse revert no_funciona marche_pas funktioniert_nicht não_funciona 不行 不对 不對 没用 沒用 안_돼요
+    안_됩니다 не_работает`,
   elsewhere: `unrelated new_task new_topic next_task different_topic different_task different_thing something_else
     completely_different switching_gears moving_on separate_question otra_cosa autre_chose anderes_thema outra_coisa 换个
     換個 別件`,
+  lookup: `how_many how_much where_is where_are where_s which what_s what_is what_time what_version what_branch stand_for
+    cuántos dónde combien wie_viele wo_ist quantos onde 多少 哪里 哪裡 哪个 どこ 어디 сколько где`,
+  explain: `explain describe summarize summarise summary mean means difference explica explique erkläre 解释 解釋 说明 說明
+    説明 설명 объясни`,
   why: `why por_qué pourquoi warum wieso 为什 為什 なぜ 왜 почему`,
 } as const
 
 const ENTRIES = Object.values(FAMILIES)
-export const CUE_FAMILIES = ENTRIES.length
+const CUE_FAMILIES = ENTRIES.length
 
 let familyByStem: Map<number, number> | undefined
 

@@ -1,15 +1,22 @@
 import type { Verdict } from '../../routing/verdict'
 import type { Question } from '../judge'
-import type { Lexicon } from './lexicon'
+import { isKnown, type Lexicon } from './lexicon'
 import { type Network, verdictOf } from './network'
-import { historySignals, knownShare, type Reading, read, textSignals } from './signals'
+import { read, score, signalsOf } from './signals'
+import { stemTermOf } from './terms'
+import type { Token } from './tokens'
 
 export type Model = { lexicon: Lexicon; network: Network }
 
 /** A model as it is shipped: the lexicon's tables are base64, and `marks` is little-endian. */
-export type PackedModel = { marks: string; weights: string; scales: readonly number[]; network: Network }
+export type PackedModel = Record<'marks' | 'strengths' | 'weights', string> & {
+  scales: readonly number[]
+  network: Network
+}
 
 const LEAST_KNOWN_SHARE = 0.5
+/** A longer word is an identifier or a key, and says no more about the language. */
+const LONGEST_WORD = 8
 
 function bytesOf(base64: string): ArrayBuffer {
   const binary = atob(base64)
@@ -19,28 +26,39 @@ function bytesOf(base64: string): ArrayBuffer {
   return bytes.buffer
 }
 
-export function unpack({ marks, weights, scales, network }: PackedModel): Model {
-  return {
-    lexicon: { marks: new Uint16Array(bytesOf(marks)), weights: new Int8Array(bytesOf(weights)), scales },
-    network,
+export function unpack({ marks, strengths, weights, scales, network }: PackedModel): Model {
+  const lexicon = {
+    marks: new Uint16Array(bytesOf(marks)),
+    strengths: new Uint8Array(bytesOf(strengths)),
+    weights: new Int8Array(bytesOf(weights)),
+    scales,
   }
+
+  return { lexicon, network }
 }
 
-/** A prompt with no words ("2", "?") means something only as an answer. */
-export function isRecognised(lexicon: Lexicon, { prompt }: Reading, isAnswer: boolean): boolean {
-  if (!prompt.tokens.some(token => token.isWord)) return isAnswer && prompt.tokens.length > 0
+/** Counted in letters, since any language has short words that look known. No words ("2") can still be an answer. */
+function isRecognised(lexicon: Lexicon, tokens: readonly Token[], isAnswer: boolean): boolean {
+  let [letters, known] = [0, 0]
+  for (const token of tokens) {
+    if (!token.isWord) continue
+    const length = Math.min(token.text.length, LONGEST_WORD)
+    letters += length
+    if (isKnown(lexicon, stemTermOf(token))) known += length
+  }
 
-  return knownShare(lexicon, prompt) >= LEAST_KNOWN_SHARE
+  return letters === 0 ? isAnswer && tokens.length > 0 : known >= letters * LEAST_KNOWN_SHARE
 }
 
+/** An earlier prompt with no verdict is rated by its text alone. */
 export function rateWith(model: Model, question: Question): Verdict | undefined {
   const reading = read(question)
   const exchanges = question.conversation?.exchanges ?? []
-  if (!isRecognised(model.lexicon, reading, exchanges.length > 0)) return undefined
+  if (!isRecognised(model.lexicon, reading.prompt.tokens, exchanges.length > 0)) return undefined
   const history = exchanges.map(({ prompt, requests, verdict }) => ({
     requests,
     verdict: verdict ?? rateWith(model, { prompt }),
   }))
 
-  return verdictOf(model.network, [...textSignals(model.lexicon, reading), ...historySignals(history)])
+  return verdictOf(model.network, signalsOf(reading, score(model.lexicon, reading), history))
 }

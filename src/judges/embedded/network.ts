@@ -11,7 +11,7 @@ export type Network = { hidden: Layer; outputs: Layer }
 export const OUTPUTS = ['pastTrivial', 'pastQuick', 'pastStandard', 'pastDeep', 'stuck', 'follows', 'newTask'] as const
 
 /** From this chance of deep work on, the guess is never trivial or quick. */
-const DEEP_RISK = 0.1
+const DEEP_RISK = 0.09
 
 export const logistic = (logit: number): number => 1 / (1 + Math.exp(-logit))
 

@@ -9,74 +9,96 @@ export type Request = {
 /** Room to see past injected blocks, which are found by a plain search. */
 const SEARCHED_CHARACTERS = 24_000
 const READ_CHARACTERS = 1_800
+const SHORT_LINE = 80
 
 const INJECTED_TAGS = ['system-reminder', 'ide_selection', 'ide_opened_file', 'local-command-stdout']
 const PLACEHOLDER = /\[(?:image|pasted text)[^\]\n]{0,200}\]/gi
-const TIMESTAMP = /\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ])?\d\d:\d\d:\d\d/
-const OUTPUT_START =
-  /^(?:\[?(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL|FAIL|PASS|CRITICAL)\b|\[[\w:. -]{3,30}\] |\d{4}[-/]\d\d[-/]\d\d|at \S{1,200}(?: \(|\(|:\d)|File "|Traceback |Caused by:|goroutine \d|npm (?:ERR|WARN|error|warn)|[\w.]{0,60}(?:Error|Exception):|(?:error|warning|fatal|panic)(?:\[\w{1,9}\])?: |[\w./-]{1,120}:\d{1,6}:|[$➜❯│|{}+] |@@|[{}])/
-const CODE_END = /(?:[{}]|\);)$/
+const LEVEL = '(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL|FAIL|PASS|CRITICAL)\\b'
+
+/** How a line of program output begins. Every repeat is bounded, so no line takes long. */
+const OUTPUT_STARTS = [
+  `\\[?${LEVEL}`,
+  /\[?\d{4}[-/]\d\d[-/]\d\d[T ]\d/.source,
+  /\[?(?:[A-Z][a-z]{2} [ \d]\d )?\d\d:\d\d:\d\d/.source,
+  /\[[\w.-]{1,20}[:.][\w:.-]{1,20}\] /.source,
+  /at \S{1,200}(?: \(|\(|:\d)|File "|Traceback |Caused by:|goroutine \d|npm (?:ERR|WARN|error|warn)/.source,
+  /(?:\[[\w-]{1,20}\] )?(?:[\w.]{0,60}(?:Error|Exception)|error|warning|fatal|panic)(?:\[\w{1,9}\])?: /.source,
+  /[\w./-]{1,120}:\d{1,6}:\d/.source,
+  /[$➜❯│|] |@@|[{}]/.source,
+]
+const OUTPUT_LINE = new RegExp(`^(?:${OUTPUT_STARTS.join('|')})`)
+const LOG_ENTRY = new RegExp(`\\[?(?:\\d{4}-\\d\\d-\\d\\d[T ])?\\d\\d:\\d\\d:\\d\\d\\S{0,16} {1,3}\\[?${LEVEL}`)
+
+/** A stretch of a text, and whether there was more before it or after it. */
+type Part = { text: string; isStartCut: boolean; isEndCut: boolean }
 
 /** The start and the end of a long text. It never looks at the middle, so any size takes the same time. */
-function ends(text: string, limit: number): [string] | [string, string] {
-  return text.length <= limit ? [text] : [text.slice(0, (limit * 2) / 3), text.slice(-limit / 3)]
+function endsOf(text: string, limit: number): Part[] {
+  if (text.length <= limit) return [{ text, isStartCut: false, isEndCut: false }]
+
+  return [
+    { text: text.slice(0, (limit * 2) / 3), isStartCut: false, isEndCut: true },
+    { text: text.slice(-limit / 3), isStartCut: true, isEndCut: false },
+  ]
 }
 
-/** `isCut` says that `text` may begin inside a block. A block that never closes runs to the end. */
-function withoutBlocks(text: string, tag: string, isCut: boolean): string {
+/** A tag with no partner is only a mention, unless the partner may have been cut off. */
+function withoutBlocks(part: Part, tag: string): Part {
   const closing = `</${tag}>`
-  const pieces = text.split(`<${tag}>`).map((piece, index) => {
+  const pieces = part.text.split(`<${tag}>`).map((piece, index, all) => {
     const end = piece.indexOf(closing)
-    if (end >= 0 && (index > 0 || isCut)) return piece.slice(end + closing.length)
+    if (index === 0 && !part.isStartCut) return piece
+    if (end >= 0) return piece.slice(end + closing.length)
 
-    return index === 0 ? piece : ''
+    return part.isEndCut && index > 0 && index === all.length - 1 ? '' : piece
   })
 
-  return pieces.join('\n')
+  return { ...part, text: pieces.join('\n') }
 }
 
 function withoutInjected(prompt: string): string {
-  return ends(prompt, SEARCHED_CHARACTERS)
-    .map((end, index) =>
-      end.includes('<') ? INJECTED_TAGS.reduce((text, tag) => withoutBlocks(text, tag, index > 0), end) : end,
-    )
+  return endsOf(prompt, SEARCHED_CHARACTERS)
+    .map(part => (part.text.includes('<') ? INJECTED_TAGS.reduce(withoutBlocks, part) : part).text)
     .join('\n')
-    .trim()
 }
 
-/** The lines at either end. A line that the cut went through is dropped, since its start showed what it was. */
-function linesOf(text: string): string[] {
-  const [start, end] = ends(text.replaceAll('\r\n', '\n'), READ_CHARACTERS)
-  if (end === undefined) return start.split('\n')
-  const [first, last] = [start.split('\n'), end.split('\n')]
+/** A short line that a cut went through is dropped, since half of it may not show what it was. */
+function linesOf({ text, isStartCut, isEndCut }: Part): string[] {
+  const lines = text.split('\n')
+  if (isStartCut && lines.length > 1) lines.shift()
+  if (isEndCut && (lines.at(-1)?.length ?? 0) < SHORT_LINE) lines.pop()
 
-  return [...(first.length > 3 ? first.slice(0, -1) : first), ...(last.length > 1 ? last.slice(1) : last)]
+  return lines.map(line => line.trim())
 }
+
+const isFence = (line: string): boolean => line.startsWith('```') && !line.includes('```', 3)
 
 /** Where program output starts in a line: its length when there is none. */
 function outputStart(line: string): number {
-  if (OUTPUT_START.test(line) || CODE_END.test(line.slice(-2))) return 0
-  const time = line.search(TIMESTAMP)
+  if (OUTPUT_LINE.test(line) || line.endsWith('{') || line.endsWith(');')) return 0
+  const entry = line.search(LOG_ENTRY)
 
-  return time < 0 ? line.length : time
+  return entry < 0 ? line.length : entry
 }
 
 export function requestOf(prompt: string): Request {
-  const text = withoutInjected(prompt)
+  const text = withoutInjected(prompt).replaceAll('\r\n', '\n').trim()
   const asked: string[] = []
   const pasted: string[] = []
   let hasImage = false
-  let isFenced = false
-  for (const raw of linesOf(text)) {
-    const line = raw.replace(PLACEHOLDER, '').trim()
-    hasImage ||= raw.includes('[Image')
-    if (line.startsWith('```') && !line.includes('```', 3)) {
-      isFenced = !isFenced
-      continue
+  for (const part of endsOf(text, READ_CHARACTERS)) {
+    const lines = linesOf(part)
+    let isFenced = part.isStartCut && lines.filter(isFence).length % 2 === 1
+    hasImage ||= part.text.includes('[Image')
+    for (const line of lines.map(each => each.replace(PLACEHOLDER, '').trim())) {
+      if (isFence(line)) {
+        isFenced = !isFenced
+        continue
+      }
+      const split = isFenced ? 0 : outputStart(line)
+      if (split > 0) asked.push(line.slice(0, split))
+      if (split < line.length) pasted.push(line.slice(split))
     }
-    const split = isFenced ? 0 : outputStart(line)
-    if (split > 0) asked.push(line.slice(0, split))
-    if (split < line.length) pasted.push(line.slice(split))
   }
 
   return { asked: asked.join('\n'), pasted: pasted.join('\n'), hasImage }

@@ -1,82 +1,109 @@
 import { chanceAtLeast, type Verdict } from '../../routing/verdict'
 import type { Exchange, Question } from '../judge'
-import { isKnown, type Lexicon, scoresOf } from './lexicon'
+import { type Lexicon, scoresOf } from './lexicon'
 import { type Request, requestOf } from './request'
-import { type Passage, promptPassage, replyPassage, stemTermOf, wordTermOf } from './terms'
+import { type Passage, promptPassage, replyPassage } from './terms'
+import type { Token } from './tokens'
 
-/** A question's texts, read once. It does not depend on the weights. */
-export type Reading = { request: Request; prompt: Passage; replyText: string; reply: Passage }
+/** All that can be read from a question's texts without the weights. */
+export type Reading = { prompt: Passage; reply: Passage; shape: readonly number[] }
+
+/** What the lexicon makes of a reading: `SCORES` for each text. */
+export type Scores = { prompt: readonly number[]; reply: readonly number[] }
 
 /** As much of a reply as the training prompts have. */
 const REPLY_CHARACTERS = 600
+const CLOSING_CHARACTERS = 150
 const LIST_ITEM = /^ {0,4}(?:[-*•]|\d{1,2}[.)]) /gm
-const QUESTION_MARK = /[?？]/
+const QUESTION_MARK = /[?？]/g
+const SENTENCE_END = /[.!](?!\S)|。/g
 const FAILURE = /error|fail|exception|panic/i
 
-const countOf = (text: string, pattern: RegExp): number => text.match(pattern)?.length ?? 0
+const logCount = (text: string, pattern: RegExp): number => Math.log1p(text.match(pattern)?.length ?? 0)
 const mean = (values: readonly number[]): number => values.reduce((sum, each) => sum + each, 0) / (values.length || 1)
 
-export function read({ prompt, conversation }: Question): Reading {
-  const request = requestOf(prompt)
-  const replyText = conversation?.exchanges.at(-1)?.reply.slice(-REPLY_CHARACTERS) ?? ''
-
-  return { request, prompt: promptPassage(request.asked || request.pasted), replyText, reply: replyPassage(replyText) }
-}
-
-/** The share of the prompt's words that were seen in training. */
-export function knownShare({ marks }: Lexicon, { tokens }: Passage): number {
-  const words = tokens.filter(token => token.isWord)
-
-  return mean(words.map(word => Number(isKnown(marks, wordTermOf(word)) || isKnown(marks, stemTermOf(word)))))
-}
-
-/** What the texts say: the scores of their terms, and their shape. */
-export function textSignals(lexicon: Lexicon, { request, prompt, replyText, reply }: Reading): number[] {
-  const size = Math.log1p(prompt.tokens.length)
+function requestShape({ asked, pasted, hasImage }: Request, { tokens, cues }: Passage): number[] {
+  const size = Math.log1p(tokens.length)
 
   return [
-    ...scoresOf(lexicon, prompt.terms),
-    ...scoresOf(lexicon, reply.terms),
     size,
     Math.min(size, 2),
     Math.max(size, 4),
-    Math.log1p(countOf(request.asked, /\n/g)),
-    Math.log1p(countOf(request.asked, LIST_ITEM)),
-    Number(QUESTION_MARK.test(request.asked)),
-    Number(request.pasted !== ''),
-    Number(request.asked === ''),
-    Number(FAILURE.test(request.pasted)),
-    Number(request.hasImage),
-    ...prompt.cues.map(Math.log1p),
-    Number(replyText !== ''),
-    Math.log1p(reply.tokens.length),
-    Math.log1p(countOf(replyText, LIST_ITEM)),
-    Number(QUESTION_MARK.test(replyText.slice(-150))),
+    Math.log1p(asked.length),
+    ...[/\n/g, LIST_ITEM, QUESTION_MARK, SENTENCE_END].map(pattern => logCount(asked, pattern)),
+    ...[asked === '', asked.includes('`'), pasted !== '', FAILURE.test(pasted), hasImage].map(Number),
+    ...cues.map(Math.log1p),
   ]
 }
 
-function levelOf(verdict: Verdict): number {
-  return chanceAtLeast(verdict, 'quick') + chanceAtLeast(verdict, 'standard') + chanceAtLeast(verdict, 'deep') - 1.5
+function replyShape(text: string, { tokens }: Passage): number[] {
+  return [
+    Number(text !== ''),
+    Math.log1p(tokens.length),
+    logCount(text, LIST_ITEM),
+    logCount(text.slice(-CLOSING_CHARACTERS), QUESTION_MARK),
+  ]
 }
 
-/** What the earlier turns say. `tools` is left out: the training prompts do not record it. */
-export function historySignals(exchanges: readonly Pick<Exchange, 'requests' | 'verdict'>[]): number[] {
-  const last = exchanges.at(-1)
+function topicsOf(tokens: readonly Token[]): Set<number> {
+  return new Set(tokens.filter(({ text }) => text.length > 4 || text >= '\u3041').map(token => token.stem))
+}
+
+/** How far the prompt stays on the reply's subject. */
+function overlap(prompt: Passage, reply: Passage): number[] {
+  const [asked, said] = [topicsOf(prompt.tokens), topicsOf(reply.tokens)]
+  const shared = [...said].filter(topic => asked.has(topic)).length
+
+  return [shared / (asked.size + 1), said.size > 0 && shared === 0 ? Math.log1p(asked.size) : 0]
+}
+
+/** Pasted output is read only when nothing was asked beside it. */
+export function read(question: Question): Reading {
+  const request = requestOf(question.prompt)
+  const replyText = question.conversation?.exchanges.at(-1)?.reply.slice(-REPLY_CHARACTERS).trim() ?? ''
+  const [prompt, reply] = [promptPassage(request.asked || request.pasted), replyPassage(replyText)]
+
+  return {
+    prompt,
+    reply,
+    shape: requestShape(request, prompt).concat(replyShape(replyText, reply), overlap(prompt, reply)),
+  }
+}
+
+export function score(lexicon: Lexicon, { prompt, reply }: Reading): Scores {
+  return { prompt: scoresOf(lexicon, prompt.terms), reply: scoresOf(lexicon, reply.terms) }
+}
+
+const chanceOfDeep = (verdict: Verdict): number => chanceAtLeast(verdict, 'deep')
+
+/** The expected tier, with 0 halfway between quick and standard. */
+function levelOf(verdict: Verdict): number {
+  return chanceAtLeast(verdict, 'quick') + chanceAtLeast(verdict, 'standard') + chanceOfDeep(verdict) - 1.5
+}
+
+/** The network's inputs. An exchange's `tools` is left out: the training prompts do not record it. */
+export function signalsOf(
+  { shape }: Reading,
+  scores: Scores,
+  exchanges: readonly Pick<Exchange, 'requests' | 'verdict'>[],
+): number[] {
+  const [tier = 0, , isDeep = 0, stuck = 0, follows = 0] = scores.prompt
+  const last = exchanges.at(-1)?.verdict
   const verdicts = exchanges.flatMap(({ verdict }) => verdict ?? [])
   const requests = exchanges.map(exchange => Math.log(Math.min(Math.max(exchange.requests, 1), 100)))
+  const [lastLevel, lastStuck] = last ? [levelOf(last), last.stuck] : [0, 0]
+  const inherited = [lastLevel, last ? chanceOfDeep(last) : 0, mean(verdicts.map(levelOf))]
+  const leaning = Math.min(2, Math.max(0, follows + 0.6))
 
-  return [
-    Number(last !== undefined),
-    Number(exchanges.length > 1),
-    requests.at(-1) ?? 0,
-    Number((last?.requests ?? 0) > 1),
-    mean(requests),
-    last?.verdict ? levelOf(last.verdict) : 0,
-    last?.verdict ? chanceAtLeast(last.verdict, 'deep') : 0,
-    last?.verdict?.stuck ?? 0,
-    last?.verdict?.follows ?? 0,
-    mean(verdicts.map(levelOf)),
-    Math.max(0, ...verdicts.map(verdict => chanceAtLeast(verdict, 'deep'))),
-    mean(verdicts.map(verdict => verdict.stuck)),
-  ]
+  return shape.concat(
+    scores.prompt,
+    scores.reply,
+    [exchanges.length > 0, exchanges.length > 1, (requests.at(-1) ?? 0) > 0].map(Number),
+    [requests.at(-1) ?? 0, mean(requests), lastStuck, last?.follows ?? 0, mean(verdicts.map(each => each.stuck))],
+    Math.max(0, ...verdicts.map(chanceOfDeep)),
+    inherited,
+    // The more a prompt leans on the conversation, or complains of it, the more the conversation's tier matters.
+    [tier, isDeep, ...scores.reply.slice(0, 3), ...inherited].map(signal => signal * leaning),
+    [lastLevel, lastStuck].map(signal => signal * Math.max(0, stuck)),
+  )
 }

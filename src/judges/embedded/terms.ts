@@ -4,7 +4,8 @@ import { mix, type Token, tokensOf } from './tokens'
 /** A term is a hash whose lowest bits say what kind it is. */
 export const KINDS = { word: 0, stem: 1, pair: 2, letters: 3, edge: 4, cue: 5, replyStem: 6, replyEnd: 7 } as const
 export const kindOf = (term: number): number => term & 7
-const termOf = (kind: number, hash: number): number => (mix(hash, hash >>> 15) & ~7) | kind
+// The kind is mixed in too: a short word is its own stem, and the two terms must not share a mark.
+const termOf = (kind: number, hash: number): number => (mix(mix(hash, kind), hash >>> 15) & ~7) | kind
 
 /** A text as the model sees it. */
 export type Passage = {
@@ -16,11 +17,10 @@ export type Passage = {
 
 const SPELLED_TOKENS = 60
 const OPENING_TOKENS = 3
-const REPLY_END_TOKENS = 25
+const REPLY_END_TOKENS = 15
 const MOST_CUES = 3
 const SPACE = 32
 
-export const wordTermOf = (token: Token): number => termOf(KINDS.word, token.hash)
 export const stemTermOf = (token: Token): number => termOf(KINDS.stem, token.stem)
 
 /** Runs of letters, so that a misspelt or inflected word is not lost. One Hangul syllable is about three letters. */
@@ -46,7 +46,7 @@ export function promptPassage(text: string): Passage {
   const terms: number[] = []
   let [previous, opening] = [0, 1]
   tokens.forEach((token, at) => {
-    terms.push(wordTermOf(token), stemTermOf(token))
+    terms.push(termOf(KINDS.word, token.hash), stemTermOf(token))
     if (at > 0) terms.push(termOf(KINDS.pair, mix(previous, token.stem)))
     if (at < SPELLED_TOKENS && token.text.length > 2) addSpelling(terms, token)
     if (at < OPENING_TOKENS) {

@@ -1,0 +1,100 @@
+import { join } from 'node:path'
+import { z } from 'zod'
+import { rate } from '../../src/judges/embedded/judge'
+import { rateWith } from '../../src/judges/embedded/model'
+import { TIERS } from '../../src/routing/tiers'
+import { bestGuess, chanceAtMost, type Verdict } from '../../src/routing/verdict'
+import { type Example, questionOf, readCorpus, readJsonLines, type Verdicts } from './examples'
+import { fitModel, foldsOf, without } from './fit-model'
+import { calibration, deepForecasts, forecastsOf, isDeep, meanOf, ruleFigures, tierFigures } from './metrics'
+import { DATA_FOLDER, readWritten } from './written'
+
+const FOLDS = 5
+
+type JudgedExample = Example & { verdict: Verdict | undefined }
+
+/** In order, so that each prompt is judged with the judge's own verdicts on the ones before it. */
+function judgeAll(examples: readonly Example[], judge: typeof rate): JudgedExample[] {
+  const verdicts: Verdicts = new Map()
+  for (const example of examples) verdicts.set(example, judge(questionOf(example, verdicts)))
+
+  return examples.map(example => ({ ...example, verdict: verdicts.get(example) }))
+}
+
+function report(judged: readonly JudgedExample[]): void {
+  const trivial = forecastsOf(
+    judged,
+    verdict => verdict.tiers.trivial,
+    ({ tier }) => tier === 'trivial',
+  )
+  const flag = (name: 'stuck' | 'follows' | 'newTask', threshold: number): Record<string, number> =>
+    ruleFigures(
+      forecastsOf(
+        judged.filter(({ earlier }) => earlier.length > 0),
+        verdict => verdict[name],
+        example => example[name] === true,
+      ),
+      threshold,
+    )
+  console.table({
+    all: tierFigures(judged),
+    'first prompts': tierFigures(judged.filter(({ earlier }) => earlier.length === 0)),
+    'not in English': tierFigures(judged.filter(({ lang }) => lang !== 'en')),
+  })
+  console.table({
+    trivial: ruleFigures(trivial, 0.75),
+    'deep or max': ruleFigures(deepForecasts(judged), 0.5),
+    stuck: flag('stuck', 0.6),
+    follows: flag('follows', 0.5),
+    newTask: flag('newTask', 0.85),
+  })
+  console.log('Calibration of deep or max, then of trivial')
+  console.table(calibration(deepForecasts(judged)))
+  console.table(calibration(trivial))
+}
+
+function crossValidate(folder: string): void {
+  const [corpus, written] = [readCorpus(join(folder, 'train.jsonl')), readWritten()]
+  report(
+    foldsOf(corpus, FOLDS).flatMap(fold => {
+      const model = fitModel([...without(corpus, fold), ...written])
+
+      return judgeAll(fold, question => rateWith(model, question))
+    }),
+  )
+}
+
+function reportBugReports(folder: string): void {
+  const reports = readJsonLines(join(folder, 'swebench-verified.jsonl'), z.object({ prompt: z.string() }))
+  const guesses = reports.map(rate).map(verdict => (verdict ? bestGuess(verdict) : 'abstained'))
+  console.table(Object.fromEntries([...TIERS, 'abstained'].map(name => [name, meanOf(guesses, each => each === name)])))
+}
+
+function reportBriefs(): void {
+  const briefs = readJsonLines(`${DATA_FOLDER}briefs.jsonl`, z.object({ prompt: z.string(), tier: z.enum(TIERS) }))
+  const judged = briefs.map(({ prompt, tier }) => ({ tier, verdict: rate({ prompt }) }))
+  const movedDown = (group: typeof judged): Record<string, number> => {
+    const chances = group.map(({ verdict }) => (verdict ? chanceAtMost(verdict, 'standard') : 0))
+
+    return {
+      briefs: group.length,
+      'standard or less at 0.75': chances.filter(chance => chance >= 0.75).length,
+      'at 0.85': chances.filter(chance => chance >= 0.85).length,
+    }
+  }
+  console.table([tierFigures(judged)])
+  console.table({ 'deep or max': movedDown(judged.filter(isDeep)), other: movedDown(judged.filter(b => !isDeep(b))) })
+}
+
+const REPORTS: Record<string, (folder: string) => void> = {
+  cv: crossValidate,
+  dev: folder => report(judgeAll(readCorpus(join(folder, 'dev.jsonl')), rate)),
+  swebench: reportBugReports,
+  briefs: reportBriefs,
+}
+
+const [folder, name = ''] = process.argv.slice(2)
+const run = REPORTS[name]
+if (!folder || !run)
+  throw new Error(`usage: tsx scripts/train/evaluate.ts <corpus folder> ${Object.keys(REPORTS).join('|')}`)
+run(folder)

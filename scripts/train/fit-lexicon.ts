@@ -1,0 +1,95 @@
+import { type Lexicon, SCORES, type Score, vectorOf } from '../../src/judges/embedded/lexicon'
+import type { Example } from './examples'
+import { fitVocabulary } from './fit-vocabulary'
+import { seededRandom, shuffled } from './random'
+import { groupBy, spreadOf } from './statistics'
+
+const PROMPT_PENALTY = 1.2
+const REPLY_PENALTY = 4
+/** A follow-up's tier is mostly in the reply that it answers, and any other prompt's is mostly in its own words. */
+const FOLLOW_UP_PROMPT_WEIGHT = 0.5
+const STANDALONE_REPLY_WEIGHT = 0.3
+/** An owner with this many prompts has half of their own average taken out. */
+const OWNER_PRIOR = 20
+const PASSES = 8
+
+type Sample = { slots: number[]; values: number[]; example: Example; weight: number }
+type Row = Sample & { target: number; dual: number }
+
+const TARGETS: Record<Score, (example: Example) => number | undefined> = {
+  tier: ({ rank }) => rank,
+  isTrivial: ({ rank }) => Number(rank === 0),
+  isDeep: ({ rank }) => Number(rank >= 3),
+  stuck: ({ stuck }) => Number(stuck),
+  follows: ({ follows }) => Number(follows),
+  newTask: ({ newTask, earlier }) => (earlier.length > 0 && newTask !== undefined ? Number(newTask) : undefined),
+  work: ({ work }) => work && Math.log1p(work.toolCalls),
+}
+
+const isDifficulty = (score: Score): boolean => ['tier', 'isTrivial', 'isDeep', 'work'].includes(score)
+
+/** Targets are standardised. Each owner's own level of difficulty is taken out, lest their jargon stand for it. */
+function rowsOf(samples: readonly Sample[], score: Score): Row[] {
+  const rows = samples.flatMap(({ slots, values, example, weight }) => {
+    const target = TARGETS[score](example)
+
+    return target === undefined || slots.length === 0 ? [] : [{ slots, values, example, weight, target, dual: 0 }]
+  })
+  const { mean, deviation } = spreadOf(rows.map(row => row.target))
+  for (const owned of groupBy(rows, row => row.example.owner)) {
+    const excess = owned.reduce((sum, row) => sum + (row.example.isWritten ? 0 : row.target - mean), 0)
+    const level = isDifficulty(score) ? excess / (owned.length + OWNER_PRIOR) : 0
+    for (const row of owned) row.target = (row.target - mean - level) / (deviation || 1)
+  }
+
+  return rows
+}
+
+/** Ridge regression by dual coordinate descent. */
+function addRidge(into: Float64Array, rows: readonly Row[], penalty: number): void {
+  const random = seededRandom(1)
+  for (let pass = 0; pass < PASSES; pass++)
+    for (const row of shuffled(rows, random)) {
+      const { slots, values, weight } = row
+      let error = row.target - (penalty / weight) * row.dual
+      for (let at = 0; at < slots.length; at++) error -= (into[slots[at] ?? 0] ?? 0) * (values[at] ?? 0)
+      const step = error / (1 + penalty / weight)
+      row.dual += step
+      for (let at = 0; at < slots.length; at++) {
+        const slot = slots[at] ?? 0
+        into[slot] = (into[slot] ?? 0) + step * (values[at] ?? 0)
+      }
+    }
+}
+
+export function fitLexicon(examples: readonly Example[]): Lexicon {
+  const vocabulary = fitVocabulary(examples)
+  const prompts = examples.map(example => ({
+    ...vectorOf(vocabulary, example.reading.prompt.terms),
+    example,
+    weight: 1,
+  }))
+  const promptsForDifficulty = prompts.map(sample =>
+    sample.example.follows ? { ...sample, weight: FOLLOW_UP_PROMPT_WEIGHT } : sample,
+  )
+  const replies = examples.map(example => ({
+    ...vectorOf(vocabulary, example.reading.reply.terms),
+    example,
+    weight: example.follows ? 1 : STANDALONE_REPLY_WEIGHT,
+  }))
+  const weights = new Int8Array(vocabulary.marks.length * SCORES.length)
+  const scales = SCORES.map((score, column) => {
+    // Prompts and replies have different kinds of term, so the two fits share no slot.
+    const exact = new Float64Array(vocabulary.marks.length)
+    addRidge(exact, rowsOf(isDifficulty(score) ? promptsForDifficulty : prompts, score), PROMPT_PENALTY)
+    addRidge(exact, rowsOf(replies, score), REPLY_PENALTY)
+    const scale = exact.reduce((most, weight) => Math.max(most, Math.abs(weight)), Number.EPSILON) / 127
+    exact.forEach((weight, slot) => {
+      weights[slot * SCORES.length + column] = Math.round(weight / scale)
+    })
+
+    return scale
+  })
+
+  return { ...vocabulary, weights, scales }
+}

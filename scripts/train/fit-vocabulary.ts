@@ -1,0 +1,55 @@
+import { FULL_STRENGTH, markOf, slotOf, type Vocabulary } from '../../src/judges/embedded/lexicon'
+import { KINDS, kindOf } from '../../src/judges/embedded/terms'
+import type { Example } from './examples'
+
+/** A rarer term is noise, and could identify a prompt. */
+const LEAST_SESSIONS = 5
+/** Stems tell a known language from an unknown one, so more of them stay: a written prompt's all do. */
+const LEAST_SESSIONS_FOR_STEM = 2
+const TABLE_LOAD = 0.8
+
+const KIND_STRENGTHS: Record<number, number> = {
+  [KINDS.word]: 0.7,
+  [KINDS.stem]: 0.7,
+  [KINDS.pair]: 0.7,
+  [KINDS.letters]: 0.5,
+  [KINDS.edge]: 1,
+  [KINDS.cue]: 1.7,
+  [KINDS.replyStem]: 1,
+  [KINDS.replyEnd]: 1,
+}
+
+type Use = { last: Example; prompts: number; sessions: number; isWritten: boolean }
+
+function usesOf(examples: readonly Example[]): Map<number, Use> {
+  const uses = new Map<number, Use>()
+  for (const example of examples)
+    for (const term of example.reading.prompt.terms.concat(example.reading.reply.terms)) {
+      const use = uses.get(term) ?? { last: example, prompts: 1, sessions: 1, isWritten: false }
+      use.prompts += Number(use.last !== example)
+      use.sessions += Number(use.last.session !== example.session)
+      use.isWritten ||= example.isWritten
+      use.last = example
+      uses.set(term, use)
+    }
+
+  return uses
+}
+
+function isKept(term: number, { sessions, isWritten }: Use): boolean {
+  return kindOf(term) === KINDS.stem ? isWritten || sessions >= LEAST_SESSIONS_FOR_STEM : sessions >= LEAST_SESSIONS
+}
+
+export function fitVocabulary(examples: readonly Example[]): Vocabulary {
+  const kept = [...usesOf(examples)].filter(([term, use]) => isKept(term, use))
+  const marks = new Uint16Array(Math.ceil(kept.length / TABLE_LOAD) | 1)
+  const strengths = new Uint8Array(marks.length)
+  for (const [term, { prompts }] of kept) {
+    const slot = slotOf(marks, term)
+    const rarity = Math.log((examples.length + 1) / (prompts + 1)) / 4
+    marks[slot] = markOf(term)
+    strengths[slot] = Math.min(255, Math.round(FULL_STRENGTH * rarity * (KIND_STRENGTHS[kindOf(term)] ?? 0)))
+  }
+
+  return { marks, strengths }
+}

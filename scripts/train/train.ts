@@ -1,0 +1,28 @@
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import type { PackedModel } from '../../src/judges/embedded/model'
+import { readCorpus } from './examples'
+import { fitModel } from './fit-model'
+import { readWritten } from './written'
+
+const WEIGHTS_FILE = new URL('../../src/judges/embedded/weights.ts', import.meta.url)
+
+const [folder] = process.argv.slice(2)
+if (!folder) throw new Error('usage: tsx scripts/train/train.ts <corpus folder>')
+
+const examples = [...readCorpus(join(folder, 'train.jsonl')), ...readWritten()]
+const { lexicon, network } = fitModel(examples)
+const packed: PackedModel = {
+  marks: Buffer.from(lexicon.marks.buffer).toString('base64'),
+  strengths: Buffer.from(lexicon.strengths).toString('base64'),
+  weights: Buffer.from(lexicon.weights.buffer).toString('base64'),
+  scales: lexicon.scales.map(scale => Number(scale.toPrecision(5))),
+  network,
+}
+const source = `// Written by scripts/train/train.ts. Do not edit.
+import type { PackedModel } from './model'
+
+export const PACKED_MODEL: PackedModel = ${JSON.stringify(packed)}
+`
+writeFileSync(WEIGHTS_FILE, source)
+console.log(`Fitted ${examples.length} prompts. The weights take ${Math.round(source.length / 1000)} kB.`)
