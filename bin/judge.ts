@@ -3,12 +3,12 @@ import { homedir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
 import { chosenByAuto, chosenByName, parseJudgeSetting } from '../src/judges/choice'
 import { embeddedJudge } from '../src/judges/embedded/judge'
-import { parseJson } from '../src/judges/json'
 import type { Judge, JudgeName } from '../src/judges/judge'
 import { PRESETS } from '../src/judges/presets'
 import { isSuppliedBy } from '../src/judges/repository-env'
 import { filled, resolveServer, type ServerSettings } from '../src/judges/server'
 import { systemOneJudge } from '../src/judges/systemone'
+import { objectIn } from '../src/records/json'
 import { httpPost } from './http'
 import { warn } from './output'
 import { UsageError } from './usage-error'
@@ -19,7 +19,7 @@ export type JudgeFlags = { judge?: string; judgeUrl?: string; judgeModel?: strin
 
 function settingsIn(folder: string): unknown {
   try {
-    return parseJson(new TextDecoder().decode(readFileSync(join(folder, '.claude', 'settings.json'))))
+    return objectIn(readFileSync(join(folder, '.claude', 'settings.json'), 'utf8'))
   } catch {
     return undefined
   }

@@ -88,8 +88,8 @@ async function readProxy($: EngineInterface): Promise<ServerSettings['proxy']> {
 }
 
 async function setUp($: EngineInterface, options: PluginOptions): Promise<Setup> {
-  const setting = parseJudgeSetting(filled(options.judge) ?? 'auto')
-  if (!setting) noteOnce($, 'The judge option is none of auto, embedded, haiku, jev, laya and kev, so auto is used.')
+  // The host itself reports a value that the manifest does not list, and passes the default on.
+  const setting = parseJudgeSetting(options.judge) ?? 'auto'
   const settings: ServerSettings = {
     baseUrl: filled(options.judgeBaseUrl),
     model: filled(options.judgeModel),

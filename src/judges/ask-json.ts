@@ -1,5 +1,5 @@
+import { objectIn } from '../records/json'
 import { timedOut } from './failures'
-import { parseJson } from './json'
 import type { JudgeUsage } from './judge'
 
 /** The part of the host's `$.model.complete` that is used here. */
@@ -54,7 +54,7 @@ export async function askJson(complete: Complete, question: JsonQuestion): Promi
     const cost = { usage: result.usage, model: result.model }
     if (result.isAnswered) {
       // Without the schema, a model may put a code fence or a sentence around the object.
-      const value = parseJson(result.text.slice(result.text.indexOf('{'), result.text.lastIndexOf('}') + 1))
+      const value = objectIn(result.text.slice(result.text.indexOf('{'), result.text.lastIndexOf('}') + 1))
 
       return value === undefined ? { ...cost, reason: 'answered with no JSON' } : { ...cost, value }
     }

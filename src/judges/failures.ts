@@ -1,4 +1,5 @@
-import { parseJson, valueAt } from './json'
+import { objectIn } from '../records/json'
+import { valueAt } from './json'
 import { PRESETS, type ServerName } from './presets'
 
 /** Every reason is made of our own words: a server's error may echo the prompt or the key. */
@@ -18,7 +19,7 @@ const OVERFLOW_CODES: readonly unknown[] = [
 export const timedOut = (timeoutMs: number): Failure => ({ reason: `timed out after ${timeoutMs}ms` })
 
 export function failureOfReply(status: number, text: string, hasKey: boolean): Failure {
-  const body = parseJson(text)
+  const body = objectIn(text)
   const code = valueAt(body, 'code') ?? valueAt(body, 'detail', 'error_type')
   const isKevOverflow = status === 422 && code === undefined && typeof valueAt(body, 'detail') === 'string'
   const because = (reason: string): Failure => ({ reason: `${reason} (HTTP ${status})` })

@@ -1,7 +1,8 @@
+import { objectIn } from '../records/json'
 import type { Verdict } from '../routing/verdict'
 import { type Disclosure, disclose, type Redact } from './disclosure'
 import { type Failure, failureOfError, failureOfReply, NOT_A_VERDICT, NOT_MASKED, TOO_LONG, timedOut } from './failures'
-import { parseJson, valueAt } from './json'
+import { valueAt } from './json'
 import type { Judge, Question } from './judge'
 import { PRESETS } from './presets'
 import { FLAGS, type Rubric, verdictFrom } from './rubric'
@@ -39,7 +40,7 @@ function requestOf(server: Target, state: Disclosure, timeoutMs: number): HttpRe
 /** The servers' own `confidence` is not read: it ignores the tiers' order, and they do not agree on its formula. */
 function read({ status, text }: HttpReply, server: Target): Reading | Failure {
   if (status !== 200) return failureOfReply(status, text, server.key !== undefined)
-  const body = parseJson(text)
+  const body = objectIn(text)
   const verdict = verdictFrom(
     tier => valueAt(body, 'answers', 'tier', 'probabilities', tier),
     flag => valueAt(body, 'answers', flag, 'noul'),
