@@ -1,7 +1,19 @@
-import { createReadStream, mkdirSync, readdirSync, renameSync, writeFileSync } from 'node:fs'
+import { createReadStream, mkdirSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'
 
-export const isMissing = (error: unknown): boolean => (error as NodeJS.ErrnoException).code === 'ENOENT'
+export const codeOf = (error: unknown): string => (error as NodeJS.ErrnoException).code ?? String(error)
+
+export const isMissing = (error: unknown): boolean => codeOf(error) === 'ENOENT'
+
+/** A file's text, or nothing when it cannot be read. */
+export function textIn(path: string): string {
+  try {
+    // Reading a pipe or a device might never end.
+    return statSync(path).isFile() ? readFileSync(path, 'utf8') : ''
+  } catch {
+    return ''
+  }
+}
 
 /** The paths in `folder` that end in `suffix`. A folder that does not exist has none. */
 export function filesIn(folder: string, suffix: string): string[] {

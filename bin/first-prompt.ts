@@ -1,4 +1,7 @@
+import { valueAt } from '../src/judges/json'
 import type { Answer, Judge } from '../src/judges/judge'
+import type { JsonObject } from '../src/records/json'
+import { aliasesIn } from '../src/routing/aliases'
 import { decide } from '../src/routing/decide'
 import type { Decision } from '../src/routing/events'
 import { splitMarker } from '../src/routing/marker'
@@ -6,21 +9,37 @@ import { DEFAULT_OPTIONS } from '../src/routing/options'
 import type { Policy } from '../src/routing/policy'
 import { FRESH } from '../src/routing/state'
 import type { AgentTables } from '../src/routing/tables'
+import { parseEffort } from '../src/routing/tiers'
+import { claudeSettings } from './claude-settings'
 
-/** `answer` is absent when a marker made it needless to ask. `text` is the prompt without its marker. */
-export type FirstPrompt = { decision: Decision; answer?: Answer; text: string }
+/** `answer` is absent when a marker made it needless to ask. */
+export type FirstPrompt = { decision: Decision; answer?: Answer }
 
 /** Claude Code's default. */
 export const OWN_MODEL = 'opus'
 
-/** What the plugin, with its default options, decides for the first prompt of a session that somebody is watching. */
-export async function decideFirstPrompt(prompt: string, judge: Judge, tables: AgentTables): Promise<FirstPrompt> {
+/** A new session in `folder` that somebody is watching: the default options, within Claude Code's settings. */
+export function firstPolicy(tables: AgentTables, folder = '.'): Policy {
+  const settings = claudeSettings(folder)
+  const { availableModels, maxEffortLevel, env } = settings
+  const situation = {
+    now: Date.now(),
+    ownModel: OWN_MODEL,
+    isAttended: true,
+    mode: valueAt(settings, 'permissions', 'defaultMode') === 'auto' ? 'auto' : undefined,
+    maxEffort: parseEffort(maxEffortLevel),
+    allowedModels: Array.isArray(availableModels) ? availableModels.map(String) : undefined,
+    aliases: aliasesIn({ ...(env as JsonObject) }),
+  }
+
+  return { options: DEFAULT_OPTIONS, tables, situation }
+}
+
+export async function decideFirstPrompt(prompt: string, judge: Judge, policy: Policy): Promise<FirstPrompt> {
   const { marker, text } = splitMarker(prompt)
   const answer = marker ? undefined : await judge({ prompt: text })
   const verdict = answer?.kind === 'verdict' ? answer.verdict : (answer?.kind ?? 'skipped')
-  const situation = { now: Date.now(), ownModel: OWN_MODEL, isAttended: true }
-  const policy: Policy = { options: DEFAULT_OPTIONS, tables, situation }
   const { decision } = decide(FRESH, { kind: 'prompt', verdict, marker }, policy)
 
-  return { decision: decision as Decision, answer, text }
+  return { decision: decision as Decision, answer }
 }

@@ -1,4 +1,4 @@
-import { text } from 'node:stream/consumers'
+import { realpathSync, statSync } from 'node:fs'
 import type { Command } from 'commander'
 import { oneOf } from '../src/routing/tiers'
 import { UsageError } from './usage-error'
@@ -13,6 +13,19 @@ export function choiceOf<Name extends string>(flag: string, names: readonly Name
   }
 }
 
+/** A parser for a flag that names a folder. It gives the absolute real path. */
+export function folderOf(flag: string): (typed: string) => string {
+  return typed => {
+    try {
+      if (statSync(typed).isDirectory()) return realpathSync.native(typed)
+    } catch {
+      // Whatever the cause, it is not a folder that this user can use.
+    }
+
+    throw new UsageError(`${flag} must be a folder that exists, not ${JSON.stringify(typed)}`)
+  }
+}
+
 /** The flags that `cliJudge` reads. */
 export function withJudgeFlags(command: Command): Command {
   return command
@@ -23,7 +36,7 @@ export function withJudgeFlags(command: Command): Command {
 
 /** An argument's text, or all of stdin when it is `-`. */
 export async function textOf(name: string, typed: string): Promise<string> {
-  const given = typed === '-' ? await text(process.stdin) : typed
+  const given = typed === '-' ? await (await import('node:stream/consumers')).text(process.stdin) : typed
   if (!given.trim()) throw new UsageError(`the ${name} is empty`)
   if (given.includes('\0')) throw new UsageError(`the ${name} is not UTF-8 text`)
 

@@ -4,7 +4,7 @@ import { pathsIn } from '../src/records/paths'
 import type { Parsed } from '../src/records/settings-file'
 import { parseTables } from '../src/records/tables-file'
 import { PROFILES, type Profile, type Tables } from '../src/routing/tables'
-import { isMissing } from './files'
+import { codeOf, isMissing } from './files'
 import { warn } from './output'
 
 /** Undefined when the user has no tables.json. */
@@ -14,7 +14,7 @@ export function readTables(profile?: Profile): Parsed<Tables> | undefined {
   } catch (error) {
     if (isMissing(error)) return undefined
 
-    return { problem: `the file cannot be read (${(error as NodeJS.ErrnoException).code})` }
+    return { problem: `the file cannot be read (${codeOf(error)})` }
   }
 }
 

@@ -2,7 +2,7 @@ import type { Command } from 'commander'
 import type { JudgeName } from '../../src/judges/judge'
 import type { Reason } from '../../src/routing/events'
 import { type Effort, isAbove, TIERS, type Tier } from '../../src/routing/tiers'
-import { decideFirstPrompt, type FirstPrompt, OWN_MODEL } from '../first-prompt'
+import { decideFirstPrompt, type FirstPrompt, firstPolicy, OWN_MODEL } from '../first-prompt'
 import { textOf, withJudgeFlags } from '../flags'
 import { cliJudge, type JudgeFlags } from '../judge'
 import { print, printJson } from '../output'
@@ -61,7 +61,7 @@ function linesOf(explanation: Explanation): string[] {
 async function explain(typed: string, flags: JudgeFlags & { json?: boolean }): Promise<void> {
   const { judge } = cliJudge(flags, process.env)
   const prompt = await textOf('prompt', typed)
-  const explanation = explanationOf(await decideFirstPrompt(prompt, judge, loadTables().claude))
+  const explanation = explanationOf(await decideFirstPrompt(prompt, judge, firstPolicy(loadTables().claude)))
   if (flags.json) printJson(explanation)
   else print(...linesOf(explanation))
 }

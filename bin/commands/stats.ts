@@ -1,0 +1,64 @@
+import { statSync } from 'node:fs'
+import { homedir } from 'node:os'
+import type { Command } from 'commander'
+import { isDecisionLine, parseLogLine } from '../../src/records/log'
+import { pathsIn } from '../../src/records/paths'
+import { codeOf, filesIn, forEachLine } from '../files'
+import { print, printJson, warn } from '../output'
+import { decisionTally } from '../stats/decisions'
+import { judgeTally } from '../stats/judges'
+import { plural, type Tally } from '../stats/tally'
+import { examples, paint } from '../style'
+import { UsageError } from '../usage-error'
+
+/** In the order in which they are printed. */
+const SECTIONS: (() => Tally)[] = [decisionTally, judgeTally]
+
+const DAY_MS = 24 * 3_600_000
+
+function daysOf(typed: string): number {
+  const days = Number(typed)
+  if (!(days > 0 && Number.isFinite(days)))
+    throw new UsageError(`days must be a number above 0, not ${JSON.stringify(typed)}`)
+
+  return days
+}
+
+/** Shows the tallies every line logged from `since` on, and returns how many lines were damaged. */
+async function readLogs(since: number, tallies: Tally[]): Promise<number> {
+  let damaged = 0
+  for (const log of filesIn(pathsIn(homedir()).decisions, '.jsonl')) {
+    try {
+      if (statSync(log).mtimeMs < since) continue
+      await forEachLine(log, text => {
+        const line = parseLogLine(text)
+        if (!line || (line.type === 'decision' && !isDecisionLine(line))) damaged++
+        else if (line.at >= since) for (const tally of tallies) tally.add(line, log)
+      })
+    } catch (error) {
+      warn(`${log} cannot be read (${codeOf(error)}), so it is not counted`)
+    }
+  }
+
+  return damaged
+}
+
+async function stats(days: number, flags: { json?: boolean }): Promise<void> {
+  const tallies = SECTIONS.map(start => start())
+  const damagedLines = await readLogs(Date.now() - days * DAY_MS, tallies)
+  const reports = tallies.map(tally => tally.report())
+  if (flags.json) return printJson(Object.assign({ days, damagedLines }, ...reports.map(({ json }) => json)))
+
+  const damage = damagedLines > 0 ? [paint('yellow', `${plural(damagedLines, 'damaged line')} skipped`)] : []
+  const sections = [...reports.map(({ text }) => text), damage].filter(lines => lines.length > 0)
+  print(paint('bold', `Last ${plural(days, 'day')}`), sections.map(lines => lines.join('\n')).join('\n\n'))
+}
+
+export function define(command: Command): void {
+  command
+    .description("Sum up the decision logs: changes, tiers, and each judge's answer rate and latency")
+    .argument('[days]', 'how far back to look', daysOf, 7)
+    .option('--json', 'print JSON')
+    .addHelpText('after', examples('tiergear stats 30'))
+    .action(stats)
+}

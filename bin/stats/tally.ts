@@ -1,0 +1,17 @@
+import type { LogLine } from '../../src/records/log'
+
+/** One section of `stats`. It is shown every line in the period, and counts those that are its own. */
+export type Tally = {
+  /** `log` is the path of the session's log. One session's lines come together and in order. */
+  add: (line: LogLine, log: string) => void
+  /** `json` is merged into the output of `--json`. A section with no `text` is left out. */
+  report: () => { json: Record<string, unknown>; text: string[] }
+}
+
+export function countIn<Key>(counts: Map<Key, number>, key: Key): void {
+  counts.set(key, (counts.get(key) ?? 0) + 1)
+}
+
+export const largestFirst = <Key>(counts: Map<Key, number>): [Key, number][] => [...counts].sort((a, b) => b[1] - a[1])
+
+export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`
