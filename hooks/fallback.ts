@@ -1,23 +1,23 @@
-import type { HookStream, TurnStepChunk, TurnStepInput, TurnStepResult } from 'claude-code'
+import type { HookStream, On, TurnStepChunk, TurnStepInput, TurnStepResult } from 'claude-code'
 
 export type Step = AsyncGenerator<TurnStepChunk, TurnStepResult>
 export type NextStep = ((e: TurnStepInput) => HookStream<TurnStepChunk, TurnStepResult>) & { signal: AbortSignal }
 
-/** How a routed request ended. A failure has yielded nothing, so the step can still be sent another way. */
-export type Attempt = { result: TurnStepResult } | { result?: undefined; isBusy: boolean }
+type Failure = { result?: undefined; isBusy: boolean }
+/** How a request ended. A failure has shown nothing, so the step can still be sent another way. */
+export type Attempt = { result: TurnStepResult } | Failure
 
 const MAIN = 'main'
-const waiting = new Map<string, (notice: 'retrying') => void>()
+const BUSY = /\b(429|5\d\d)\b|overloaded|rate.?limit/i
 
-/** The host is about to retry a loop's request, which for a busy model goes on for minutes. */
-export function noteRetry(agentId: string | undefined): void {
-  waiting.get(agentId ?? MAIN)?.('retrying')
-}
+/** The loops whose routed request has produced no content yet. */
+const watched = new Map<string, { failure?: Failure }>()
 
 /**
- * Sends a request, which can come to a failed `Attempt` only if it is routed. A rewrite also overrides the host's own fallback, so a failure must be caught here, and the
- * hook is told of none. Until content arrives, only the latest `engine` chunk is held back: it is either the
- * response's envelope or the error that would end the turn.
+ * Sends a request, which can come to a failure only if it is routed. A rewrite also overrides the host's own fallback,
+ * and the stream does not say that it failed: the sign is the row that the host appends for an `engine` chunk. So each
+ * chunk is passed up before the next is asked for. Asking first would start the host's wait for a retry, which cannot
+ * be cut short and lasts as long as the server's Retry-After.
  */
 export async function* attempt(
   e: TurnStepInput,
@@ -26,29 +26,49 @@ export async function* attempt(
 ): AsyncGenerator<TurnStepChunk, Attempt> {
   if (!isRouted && !onFirstContent) return { result: yield* next(e) }
   const loop = e.agentId ?? MAIN
-  const retrying = new Promise<'retrying'>(resolve => isRouted && waiting.set(loop, resolve))
+  const watch: { failure?: Failure } = {}
+  if (isRouted) watched.set(loop, watch)
   const stream = next(e)
-  let held: TurnStepChunk | undefined
   try {
-    for (;;) {
-      const item = await Promise.race([stream.next(), retrying])
-      if (item === 'retrying') {
-        stream.result.catch(() => undefined)
-        stream.return(undefined as never).catch(() => undefined)
+    for (let isEnvelope = true; isEnvelope; ) {
+      const item = await stream.next()
+      if (item.done) {
+        const isFailed = isRouted && item.value.stopReason === null && !next.signal.aborted
 
-        return { isBusy: true }
+        return isFailed ? { isBusy: false } : { result: item.value }
       }
-      if (isRouted && item.done && item.value.stopReason === null && !next.signal.aborted) return { isBusy: false }
-      if (held) yield held
-      if (item.done) return { result: item.value }
-      held = item.value
-      if (held.kind !== 'engine') break
+      isEnvelope = item.value.kind === 'engine'
+      yield item.value
+      if (watch.failure) {
+        stream.result.catch(() => undefined)
+        await stream.return(undefined as never)
+
+        return watch.failure
+      }
     }
   } finally {
-    waiting.delete(loop)
+    watched.delete(loop)
   }
-  yield held
   onFirstContent?.()
 
   return { result: yield* stream }
+}
+
+export function watchForFailures(on: On): void {
+  // The host is about to retry, which for a busy model goes on for minutes.
+  on('session.append', { message: { name: 'api_error' } }, (_$, e, next) => {
+    const watch = watched.get(e.agentId ?? MAIN)
+    if (watch) watch.failure = { isBusy: true }
+
+    return next(e)
+  })
+
+  // The host has given up. The row cannot be refused, but one with no content is neither shown nor sent.
+  on('session.append', { origin: { kind: 'model', model: '<synthetic>' } }, (_$, e, next) => {
+    const watch = watched.get(e.agentId ?? MAIN)
+    if (!watch) return next(e)
+    watch.failure = { isBusy: BUSY.test(JSON.stringify(e.message.content)) }
+
+    return next({ ...e, message: { ...e.message, content: [] } })
+  })
 }

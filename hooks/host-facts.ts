@@ -10,9 +10,16 @@ const NEAR_LIMIT_PERCENT = 90
 // Fewer than English has, so that a pasted text is not taken for smaller than it is.
 const CHARS_PER_TOKEN = 3
 
-export function isSupported(version: string): boolean {
-  return version.localeCompare(OLDEST_HOST, 'en', { numeric: true }) >= 0
+let isTooOld = false
+
+/** Says `notice` on a host that lacks what tiergear needs. */
+export async function requireHost($: EngineInterface, notice: string): Promise<void> {
+  const { version } = await $.session.version()
+  isTooOld = version.localeCompare(OLDEST_HOST, 'en', { numeric: true }) < 0
+  if (isTooOld) $.ui.log(notice)
 }
+
+export const isHostTooOld = (): boolean => isTooOld
 
 export async function readHome($: EngineInterface): Promise<string | undefined> {
   // Node's own order on Windows, where a shell may set HOME to somewhere that the CLI would not look.
@@ -61,6 +68,8 @@ export type Configuration = Choices & {
   ownModel: string
   /** The model that the user's settings or environment choose; absent for Claude Code's default. */
   standingModel?: string
+  /** The model as the settings menu shows it, in lower case. */
+  modelRow: string
   /** `--model` was given. The only trace of it is a model row that the settings do not explain. */
   isModelNamed: boolean
 }
@@ -78,7 +87,7 @@ export async function readConfiguration($: EngineInterface): Promise<Configurati
   const choices = choicesIn(rows, settings, thinkingTokens)
   const isExplained = row.startsWith('default') || row === standingModel?.trim().toLowerCase()
 
-  return { ...choices, ownModel, standingModel, isModelNamed: !isExplained && !choices.isModelFixed }
+  return { ...choices, ownModel, standingModel, modelRow: row, isModelNamed: !isExplained && !choices.isModelFixed }
 }
 
 export async function readFacts($: EngineInterface): Promise<Pick<Situation, 'aliases' | 'mode' | 'isAttended'>> {

@@ -8,10 +8,12 @@ const BY_THE_USER: readonly string[] = ['command', 'picker', 'sdk']
 /** How the host words a choice that was made, as against one that was cancelled, refused or only looked at. */
 const CONFIRMATION = /^\W*(Set (model|effort)|Effort level set)/i
 
-async function noteChange($: EngineInterface, session: Session): Promise<void> {
+async function noteChange($: EngineInterface, session: Session, isOfModel: boolean): Promise<void> {
   const { ownModel, isModelFixed, maxEffort } = await readConfiguration($)
+  if (isOfModel) session.restoredModel = undefined
+  if (!session.restoredModel) session.facts.ownModel = ownModel
   // The own effort is read again from the next request.
-  Object.assign(session.facts, { ownModel, isModelFixed, maxEffort, ownEffort: undefined })
+  Object.assign(session.facts, { isModelFixed, maxEffort, ownEffort: undefined })
   const isNoted = session.shown.decision?.reason === 'manual change' && session.routing.ownValues?.upTo === undefined
   if (!isNoted) apply(session, { kind: 'manualChange' }, 'manual')
   session.shown = { ...session.shown, running: undefined }
@@ -23,14 +25,14 @@ export function watchManualChanges(on: On): void {
   on('command.run', { command: ['model', 'effort'] }, async ($, e, next) => {
     const result = await next(e)
     const session = activeSession()
-    if (session && CONFIRMATION.test(result.text ?? '')) await noteChange($, session)
+    if (session && CONFIRMATION.test(result.text ?? '')) await noteChange($, session, e.command === 'model')
 
     return result
   })
 
   on('classic.PostModelSwitch', async ($, e, next) => {
     const session = activeSession()
-    if (session && BY_THE_USER.includes(e.source)) await noteChange($, session)
+    if (session && BY_THE_USER.includes(e.source)) await noteChange($, session, true)
 
     return next(e)
   })

@@ -1,25 +1,21 @@
 import type { EngineInterface, PluginOptions } from 'claude-code'
-import { shortNameOf } from '../src/costs/models'
 import { NO_MEMORY } from '../src/judges/conversation'
 import { HEALTHY } from '../src/judges/health'
 import { MAX_LOG_LINES } from '../src/records/log'
 import { logFile, pathsIn } from '../src/records/paths'
-import { resumedWithoutRecord } from '../src/records/session-record'
 import { parseTables } from '../src/records/tables-file'
 import { NO_FAILURES } from '../src/routing/failures'
 import { parseOptions } from '../src/routing/options'
 import { FRESH } from '../src/routing/state'
 import { PROFILES } from '../src/routing/tables'
 import { readLaunchFloor, readSettingsFile } from './files'
-import { type Configuration, isSupported, OLDEST_HOST, readConfiguration, readFacts, readHome } from './host-facts'
-import { recall } from './recall'
+import { type Configuration, isHostTooOld, readConfiguration, readFacts, readHome } from './host-facts'
+import { resume } from './resume'
 import type { Kept } from './save'
 import { advance, type Session, sayOnce } from './session'
-import { readRecord } from './store'
 
 let opening: Promise<Session | undefined> | undefined
 let opened: Session | undefined
-let hasSaidTooOld = false
 
 async function loadTables($: EngineInterface, session: Session, home: string): Promise<void> {
   const parsed = await readSettingsFile($, pathsIn(home).tables, parseTables)
@@ -33,13 +29,11 @@ async function loadLog($: EngineInterface, session: Session, home: string): Prom
   session.log = text.split('\n').filter(Boolean).slice(-MAX_LOG_LINES)
 }
 
-async function resume($: EngineInterface, session: Session, configuration: Configuration): Promise<void> {
-  const record = await readRecord($, session.id)
-  const { ownModel } = configuration
-  session.routing = record?.routing ?? resumedWithoutRecord(shortNameOf(ownModel), Date.now())
-  session.memory = await recall($, record?.firstPrompt)
-  const isChanged = record ? shortNameOf(record.ownModel) !== shortNameOf(ownModel) : false
-  if (isChanged) advance(session, { kind: 'manualChange' })
+/** The host counts a command such as `/clear` among a conversation's turns, though it sends nothing. */
+async function hasAnswered($: EngineInterface): Promise<boolean> {
+  const messages = await $.session.messages({ last: 20 })
+
+  return !Array.isArray(messages) || messages.some(({ text }) => !/^<(local-)?command-/.test(text))
 }
 
 async function begin($: EngineInterface, session: Session, { isModelNamed }: Configuration): Promise<void> {
@@ -50,13 +44,7 @@ async function begin($: EngineInterface, session: Session, { isModelNamed }: Con
 }
 
 async function open($: EngineInterface, options: PluginOptions): Promise<Session | undefined> {
-  const { version } = await $.session.version()
-  if (!isSupported(version)) {
-    if (!hasSaidTooOld) $.ui.log(`Needs Claude Code ${OLDEST_HOST} or later. On ${version} it changes nothing.`)
-    hasSaidTooOld = true
-
-    return undefined
-  }
+  if (isHostTooOld()) return undefined
   const [id, turns, home, configuration, facts, kept] = await Promise.all([
     $.session.id(),
     $.session.turns(),
@@ -91,7 +79,7 @@ async function open($: EngineInterface, options: PluginOptions): Promise<Session
   if (kept.value?.sessionId === id) {
     const { notices, ...reloaded }: Kept = JSON.parse(kept.value.json)
     Object.assign(session, reloaded, { facts: { ...reloaded.facts, ...facts }, notices: new Set(notices) })
-  } else if (turns > 0 && (await $.session.usage()).context.tokens !== 0) await resume($, session, configuration)
+  } else if (turns > 0 && (await hasAnswered($))) await resume($, session, configuration)
   else await begin($, session, configuration)
 
   return session

@@ -2,8 +2,10 @@ import type { EngineInterface, PromptSubmitInput } from 'claude-code'
 import { certainOf, questionOf } from '../src/judges/conversation'
 import type { DecisionLine } from '../src/records/log'
 import type { PromptEvent } from '../src/routing/events'
+import { NO_FAILURES } from '../src/routing/failures'
 import { splitMarker } from '../src/routing/marker'
 import { isModelAtStake, judgeFor } from '../src/routing/prompt-rules'
+import { isFollowUp } from '../src/routing/tier-rules'
 import { TIERS } from '../src/routing/tiers'
 import { bestGuess } from '../src/routing/verdict'
 import { refreshFacts } from './host-facts'
@@ -79,6 +81,7 @@ export async function takePrompt(
   turn.pendingLine = decision && { ...lineFor(session, decision, marker ? 'manual' : 'judge'), ...details }
   turn.verdict = marker ? certainOf(marker) : typeof verdict === 'string' ? undefined : verdict
   turn.isUntouched = false
+  if (!turn.verdict || !isFollowUp(turn.verdict)) session.failures = NO_FAILURES
 
   return marker && !session.isShadow ? { ...e, text } : e
 }

@@ -1,6 +1,8 @@
 import type { Register } from 'claude-code'
 import { rate } from '../src/judges/embedded/judge'
-import { noteRetry } from './fallback'
+import { watchForFailures } from './fallback'
+import { requireHost } from './host-facts'
+import { climb } from './ladder'
 import { watchManualChanges } from './manual-changes'
 import { activeSession, forgetSession, openSession, sessionOf } from './open-session'
 import { resumeMessage } from './pause'
@@ -13,6 +15,8 @@ import { endTurn } from './turn-end'
 /** Wiring only. A hook that throws is skipped by the host, and its event goes on as if tiergear were not there. */
 export const register: Register = (on, options) => {
   on('session.start', async ($, e, next) => {
+    // A host too old to load this module refuses it by quoting this line, so the line has to say what is wrong.
+    await requireHost($, 'tiergear needs Claude Code 2.1.341 or later, and changes nothing on this version')
     // The first verdict decodes the weights, which is better done before anybody is waiting.
     if (await sessionOf($, options)) rate({ prompt: 'warm up the judge' })
 
@@ -49,16 +53,20 @@ export const register: Register = (on, options) => {
     return yield* mainStep($, session, e, next)
   })
 
-  on('session.append', { message: { name: 'api_error' } }, (_$, e, next) => {
-    noteRetry(e.agentId)
+  on('tool.call', async ($, e, next) => {
+    const result = await next(e)
+    const session = activeSession()
 
-    return next(e)
+    return session && e.agentId === undefined ? climb($, session, e, result) : result
   })
 
   on('classic.Stop', (_$, e, next) => {
     const block = resumeMessage()
+    const turn = activeSession()?.turn
+    const isFlagOurs = turn?.isStopFlagOurs === true
+    if (turn) turn.isStopFlagOurs = block !== undefined && (isFlagOurs || !e.stop_hook_active)
 
-    return block ? { block } : next(e)
+    return block ? { block } : next(isFlagOurs ? { ...e, stop_hook_active: false } : e)
   })
 
   on('turn.complete', ($, e, next) => {
@@ -86,5 +94,6 @@ export const register: Register = (on, options) => {
     return next(e)
   })
 
+  watchForFailures(on)
   watchManualChanges(on)
 }

@@ -5,15 +5,26 @@ import { fileNameOf, latestStatusFile, logFile, statusFile } from '../src/record
 import type { SessionRecord } from '../src/records/session-record'
 import type { Status } from '../src/records/status'
 import { replaceFile } from './files'
+import { keepOwnModel } from './resume'
 import { routeNow, type Session, sayOnce } from './session'
 import { pruneRecords, writeRecord } from './store'
 
 /** All that a reload would otherwise lose. */
-export type Kept = Pick<Session, 'routing' | 'memory' | 'health' | 'failures' | 'shown' | 'facts'> & {
+export type Kept = Pick<
+  Session,
+  'routing' | 'memory' | 'health' | 'failures' | 'shown' | 'facts' | 'restoredModel' | 'lastModel'
+> & {
   notices: string[]
 }
 
-type Written = { queue: Promise<void>; logged: number; status?: string; timer?: Timer; isPruned?: boolean }
+type Written = {
+  queue: Promise<void>
+  logged: number
+  status?: string
+  timer?: Timer
+  isPruned?: boolean
+  ownModel?: string
+}
 
 // The store is one file for all sessions and costs the most to write, so a burst of changes shares one write.
 const RECORD_DELAY_MS = 500
@@ -55,9 +66,16 @@ async function writeFiles($: EngineInterface, session: Session, home: string): P
 }
 
 async function storeRecord($: EngineInterface, session: Session): Promise<void> {
-  const { routing, facts, memory } = session
+  const { routing, facts, memory, lastModel } = session
   const firstPrompt = routing.isManual ? undefined : memory.firstPrompt
-  const record: SessionRecord = { format: 1, savedAt: Date.now(), routing, ownModel: facts.ownModel, firstPrompt }
+  const record: SessionRecord = {
+    format: 1,
+    savedAt: Date.now(),
+    routing,
+    ownModel: facts.ownModel,
+    lastModel,
+    firstPrompt,
+  }
   const done = writtenOf(session)
   try {
     await writeRecord($, session.id, record)
@@ -92,11 +110,24 @@ export function save($: EngineInterface, session: Session): Promise<void> {
   done.timer ??= $.clock.after(RECORD_DELAY_MS, () => finishSaving($, session))
 
   return enqueue($, session, () => {
-    const { routing, memory, health, failures, shown, facts, home } = session
-    const kept: Kept = { routing, memory, health, failures, shown, facts, notices: [...session.notices] }
+    const { routing, memory, health, failures, shown, facts, restoredModel, lastModel, home } = session
+    const kept: Kept = {
+      routing,
+      memory,
+      health,
+      failures,
+      shown,
+      facts,
+      restoredModel,
+      lastModel,
+      notices: [...session.notices],
+    }
+    const isOwnModelNews = routing.hasSent && done.ownModel !== facts.ownModel
+    if (isOwnModelNews) done.ownModel = facts.ownModel
 
     return Promise.all([
       $.state.set({ plugin: 'tiergear', key: 'kept' }, { sessionId: session.id, json: JSON.stringify(kept) }),
+      isOwnModelNews && keepOwnModel($, facts.ownModel),
       home && writeFiles($, session, home),
     ])
   })

@@ -32,6 +32,9 @@ export type Turn = {
   /** The user changed the route by hand, so it applies now even if it is lower. */
   isChangedByHand: boolean
   pauses: number
+  /** The host takes a pause for a Stop hook's block, and would tell the user's own Stop hooks that one is active. */
+  isStopFlagOurs?: boolean
+  isToldToStop?: boolean
 }
 
 /** One conversation. This object is the truth; the state, store and files are copies of it. */
@@ -45,6 +48,10 @@ export type Session = {
   isShadow: boolean
   rules: Omit<Policy, 'situation'>
   facts: Omit<Situation, 'now'>
+  /** The routed model that the host took for the session's own when it resumed. Its steps are given the real one. */
+  restoredModel?: string
+  /** The short name of the model that answered last. */
+  lastModel?: string
   routing: RoutingState
   memory: Memory
   health: JudgeHealth

@@ -2,6 +2,7 @@ import type { EngineInterface, TurnStepInput, TurnStepResult, TurnUsage } from '
 import { FAMILIES, shortNameOf, traitsOf } from '../src/costs/models'
 import { pairOf, type Sent } from '../src/display/line'
 import type { Route } from '../src/routing/events'
+import { editedPath } from '../src/routing/failures'
 import { idOf } from '../src/routing/reach'
 import { oneOf, parseEffort } from '../src/routing/tiers'
 import { attempt, type NextStep, type Step } from './fallback'
@@ -9,8 +10,6 @@ import { pause } from './pause'
 import { save } from './save'
 import { addToLog, advance, apply, newTurn, policyOf, type Session, sayOnce, type Turn } from './session'
 import { planStep, type StepPlan } from './step-plan'
-
-const EDITING_TOOLS: readonly string[] = ['Edit', 'Write', 'NotebookEdit']
 
 function ttlOf(usage: TurnUsage): number | undefined {
   if (usage.ephemeral_1h_input_tokens) return 3_600_000
@@ -34,9 +33,11 @@ function noteResponse($: EngineInterface, session: Session, turn: Turn, plan: St
   turn.isAwaitingTools = toolUses.length > 0
   if (!usage) return
   turn.requests += 1
+  session.lastModel = shortNameOf(usage.model)
   for (const { name, input } of toolUses) {
     turn.tools.add(name)
-    if (EDITING_TOOLS.includes(name)) turn.filesEdited.add(String((input as { file_path?: unknown }).file_path))
+    const path = editedPath(name, input)
+    if (path) turn.filesEdited.add(path)
   }
   const alias = oneOf(FAMILIES, plan.route.model)
   if (session.isShadow) {
@@ -94,8 +95,14 @@ async function* fallBack(
   return result
 }
 
+/** A step as the host would have raised it had it not resumed on a routed model. */
+export function onOwnModel(session: Session, e: TurnStepInput): TurnStepInput {
+  return e.model === session.restoredModel ? { ...e, model: session.facts.ownModel } : e
+}
+
 /** One request of the main loop. */
-export async function* mainStep($: EngineInterface, session: Session, e: TurnStepInput, next: NextStep): Step {
+export async function* mainStep($: EngineInterface, session: Session, asked: TurnStepInput, next: NextStep): Step {
+  const e = onOwnModel(session, asked)
   session.turn ??= newTurn('', false)
   const { turn } = session
   const [logged, before] = [session.logged, pairOf(session.shown.running ?? {})]

@@ -3,6 +3,10 @@ export type TiergearKept = { sessionId: string; json: string }
 
 declare module 'claude-code' {
   interface PluginState {
-    tiergear: { kept: TiergearKept }
+    tiergear: {
+      kept: TiergearKept
+      /** The session's own model, kept with the transcript because a resumed session starts on the routed one. */
+      ownModel: string
+    }
   }
 }

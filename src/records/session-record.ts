@@ -9,6 +9,8 @@ export type SessionRecord = {
   routing: RoutingState
   /** The session's own model, which a resumed conversation no longer shows once it has been routed. */
   ownModel: string
+  /** The short name of the model that answered last. */
+  lastModel?: string
   /** Masked, and absent while the session is manual. */
   firstPrompt?: string
 }
@@ -68,6 +70,7 @@ const isRecord = shaped({
   savedAt: count,
   routing: shaped(ROUTING),
   ownModel: text,
+  lastModel: optional(text),
   firstPrompt: optional(text),
 })
 
@@ -76,7 +79,7 @@ export function parseSessionRecord(stored: unknown): SessionRecord | undefined {
   return isRecord(stored) ? (stored as SessionRecord) : undefined
 }
 
-/** A conversation that has no record has a cache all the same, unless the host says that it has expired. */
+/** A conversation that has no record may have a warm cache all the same. */
 export function resumedWithoutRecord(ownName: string, now: number): RoutingState {
   return { ...FRESH, hasSent: true, caches: { [ownName]: { at: now, tokens: 0 } } }
 }

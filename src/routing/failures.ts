@@ -1,8 +1,9 @@
-/** A tool call as the ladder sees it. One that was refused or interrupted says nothing about the work and is left out. */
+import { isCheck, isTestFile } from './checks'
+
 export type ToolOutcome = {
   tool: string
   input: Readonly<Record<string, unknown>>
-  /** The error's text; absent when the call succeeded. */
+  /** The error as the model reads it; absent when the call succeeded. */
   error?: string
 }
 
@@ -10,10 +11,69 @@ export type Failures = {
   /** The same failure in a row, and a digest of what it was. */
   count: number
   cause?: number
-  /** Failing checks since one last passed. */
+  /** Failing checks since one last passed or the tier rose. */
   checks: number
-  /** A test was just written, so the next failing check is expected. */
+  /** A test was just written, so the next failing check is the red step of test-first work. */
   isRedExpected: boolean
 }
 
 export const NO_FAILURES: Failures = { count: 0, checks: 0, isRedExpected: false }
+
+const EDITING_TOOLS: readonly string[] = ['Edit', 'Write', 'NotebookEdit']
+const SHELLS: readonly string[] = ['Bash', 'PowerShell']
+const SEARCHES = /^\s*(?:grep|egrep|rg|ag|find|fd|which|git grep|command -v)\s/
+const INTERRUPTED = /Request interrupted|Interrupted by user|^Exit code (?:130|137|143)\b|^<tool_use_error>Cancelled/
+const REFUSED =
+  /permissions? (?:to|for)|approval|haven't granted|(?:was|been|is) (?:denied|rejected|blocked)|want to proceed|hook (?:error|blocked)|withheld/i
+
+/** The file that a tool call changes, if it is one that changes files. */
+export function editedPath(tool: string, input: unknown): string | undefined {
+  const { file_path, notebook_path } = (input ?? {}) as Record<string, unknown>
+  const path = file_path ?? notebook_path
+
+  return EDITING_TOOLS.includes(tool) && typeof path === 'string' ? path : undefined
+}
+
+/** A refusal, an interruption or an empty search says nothing about how the work is going. */
+function isRealFailure(tool: string, command: string | undefined, error: string): boolean {
+  const start = error.slice(0, 400)
+  if (INTERRUPTED.test(start) || INTERRUPTED.test(error.slice(-100))) return false
+  if (!SHELLS.includes(tool)) return !REFUSED.test(start)
+  if (/^Exit code 1\s*$/.test(start) && SEARCHES.test(command ?? '')) return false
+
+  // A command that was refused never ran, so it has no exit code.
+  return /^(?:Exit code \d+|Command timed out)/.test(start)
+}
+
+/** Timings and process ids differ between two runs of one failure, so digits do not count. */
+function digestOf(text: string): number {
+  let digest = 0
+  for (const character of text.replace(/\d+/g, ''))
+    digest = (Math.imul(digest, 31) + (character.codePointAt(0) ?? 0)) | 0
+
+  return digest
+}
+
+export type Tally = { failures: Failures; signal?: 'failures' | 'recovered' }
+
+/** Counts a tool call. At `limit` the count starts again, so each rise takes a fresh run of failures. */
+export function tally(before: Failures, { tool, input, error }: ToolOutcome, limit: number): Tally {
+  const command = SHELLS.includes(tool) && typeof input.command === 'string' ? input.command : undefined
+  const isCheckRun = command !== undefined && input.run_in_background !== true && isCheck(command)
+  if (error === undefined) {
+    if (isCheckRun) return { failures: NO_FAILURES, signal: 'recovered' }
+    const isRedExpected = before.isRedExpected || isTestFile(editedPath(tool, input) ?? '')
+
+    return { failures: { ...before, count: 0, cause: undefined, isRedExpected } }
+  }
+  if (!isRealFailure(tool, command, error)) return { failures: before }
+  if (isCheckRun && before.isRedExpected) return { failures: { ...before, isRedExpected: false } }
+
+  const cause = digestOf(`${tool} ${command?.slice(0, 500)} ${error.slice(0, 2000)}`)
+  const count = cause === before.cause ? before.count + 1 : 1
+  const checks = before.checks + (isCheckRun ? 1 : 0)
+
+  return Math.max(count, checks) >= limit
+    ? { failures: NO_FAILURES, signal: 'failures' }
+    : { failures: { ...before, count, cause, checks } }
+}

@@ -54,6 +54,8 @@ const RULES: Record<keyof RoutingOptions, Rule> = {
   nearLimitTier: TIER,
 }
 
+export const OPTION_NAMES = Object.keys(RULES)
+
 /** The routing options among `given`. A faulty one keeps its default and is named in `problems`. */
 export function parseOptions(given: Readonly<Record<string, unknown>>): {
   options: RoutingOptions
