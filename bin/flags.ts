@@ -13,6 +13,16 @@ export function choiceOf<Name extends string>(flag: string, names: readonly Name
   }
 }
 
+/** A parser for a flag or argument that takes a number of days. */
+export function daysOf(flag: string): (typed: string) => number {
+  return typed => {
+    const days = Number(typed)
+    if (days > 0 && Number.isFinite(days)) return days
+
+    throw new UsageError(`${flag} must be a number above 0, not ${JSON.stringify(typed)}`)
+  }
+}
+
 /** A parser for a flag that names a folder. It gives the absolute real path. */
 export function folderOf(flag: string): (typed: string) => string {
   return typed => {

@@ -9,6 +9,7 @@ const COMMANDS: Commands = {
   launch: () => import('./commands/launch'),
   'orca-spawn': () => import('./commands/orca-spawn'),
   status: () => import('./commands/status'),
+  replay: () => import('./commands/replay'),
   stats: () => import('./commands/stats'),
 }
 

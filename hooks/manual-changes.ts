@@ -1,12 +1,11 @@
 import type { EngineInterface, On } from 'claude-code'
+import { isManualChange } from '../src/routing/manual-change'
 import { readConfiguration } from './host-facts'
 import { activeSession } from './open-session'
 import { save } from './save'
 import { apply, type Session } from './session'
 
 const BY_THE_USER: readonly string[] = ['command', 'picker', 'sdk']
-/** How the host words a choice that was made, as against one that was cancelled, refused or only looked at. */
-const CONFIRMATION = /^\W*(Set (model|effort)|Effort level set)/i
 
 async function noteChange($: EngineInterface, session: Session, isOfModel: boolean): Promise<void> {
   const { ownModel, isModelFixed, maxEffort } = await readConfiguration($)
@@ -25,7 +24,7 @@ export function watchManualChanges(on: On): void {
   on('command.run', { command: ['model', 'effort'] }, async ($, e, next) => {
     const result = await next(e)
     const session = activeSession()
-    if (session && CONFIRMATION.test(result.text ?? '')) await noteChange($, session, e.command === 'model')
+    if (session && isManualChange(result.text ?? '')) await noteChange($, session, e.command === 'model')
 
     return result
   })

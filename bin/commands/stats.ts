@@ -3,26 +3,19 @@ import { homedir } from 'node:os'
 import type { Command } from 'commander'
 import { isDecisionLine, parseLogLine } from '../../src/records/log'
 import { pathsIn } from '../../src/records/paths'
+import { plural } from '../../src/text/counts'
 import { codeOf, filesIn, forEachLine } from '../files'
+import { daysOf } from '../flags'
 import { print, printJson, warn } from '../output'
 import { decisionTally } from '../stats/decisions'
 import { judgeTally } from '../stats/judges'
-import { plural, type Tally } from '../stats/tally'
+import type { Tally } from '../stats/tally'
 import { examples, paint } from '../style'
-import { UsageError } from '../usage-error'
 
 /** In the order in which they are printed. */
 const SECTIONS: (() => Tally)[] = [decisionTally, judgeTally]
 
 const DAY_MS = 24 * 3_600_000
-
-function daysOf(typed: string): number {
-  const days = Number(typed)
-  if (!(days > 0 && Number.isFinite(days)))
-    throw new UsageError(`days must be a number above 0, not ${JSON.stringify(typed)}`)
-
-  return days
-}
 
 /** Shows the tallies every line logged from `since` on, and returns how many lines were damaged. */
 async function readLogs(since: number, tallies: Tally[]): Promise<number> {
@@ -57,7 +50,7 @@ async function stats(days: number, flags: { json?: boolean }): Promise<void> {
 export function define(command: Command): void {
   command
     .description("Sum up the decision logs: changes, tiers, and each judge's answer rate and latency")
-    .argument('[days]', 'how far back to look', daysOf, 7)
+    .argument('[days]', 'how far back to look', daysOf('days'), 7)
     .option('--json', 'print JSON')
     .addHelpText('after', examples('tiergear stats 30'))
     .action(stats)

@@ -1,7 +1,8 @@
 import { isDecisionLine } from '../../src/records/log'
 import { TIERS } from '../../src/routing/tiers'
+import { countIn, plural } from '../../src/text/counts'
 import { barChart, paint } from '../style'
-import { countIn, plural, type Tally } from './tally'
+import type { Tally } from './tally'
 
 const CHANGES = ['set', 'up', 'down', 'hold']
 

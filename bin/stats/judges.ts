@@ -1,8 +1,9 @@
 import type { JudgeCall } from '../../src/judges/judge'
 import { isDecisionLine } from '../../src/records/log'
+import { countIn } from '../../src/text/counts'
 import { printable } from '../../src/text/printable'
 import { bar, columns, paint, percent } from '../style'
-import { countIn, largestFirst, type Tally } from './tally'
+import { largestFirst, type Tally } from './tally'
 
 /** Latencies are logged to a tenth of a millisecond, so counting each value keeps memory flat and loses nothing. */
 type Calls = { answered: number; abstained: number; failures: Map<string, number>; tenths: Map<number, number> }

@@ -1,3 +1,4 @@
+import { plural } from '../text/counts'
 import { savingOf, type Totals } from './totals'
 
 /** Goes wherever a saving is shown. */
@@ -13,17 +14,12 @@ export function dollars(amount: number): string {
   return `${amount <= -0.00005 ? '-' : ''}$${figure}`
 }
 
-export const percent = (share: number): string => `${Math.round(share * 100)}%`
-
-export const counted = (count: number, noun: string): string =>
-  `${String(count).replace(/\B(?=(\d{3})+$)/g, ',')} ${noun}${count === 1 ? '' : 's'}`
-
 /** `saved $1.20 (31%)`, `lost $0.40 (8%)`, `no difference`, or `unknown` when nothing had a price. */
 export function outcomeOf(totals: Totals): string {
   const saving = savingOf(totals)
   if (totals.requests === 0 && totals.unpriced > 0) return 'unknown'
   if (Math.abs(saving) < 0.00005) return 'no difference'
-  const share = totals.own > 0 ? ` (${percent(Math.abs(saving) / totals.own)})` : ''
+  const share = totals.own > 0 ? ` (${Math.round((Math.abs(saving) / totals.own) * 100)}%)` : ''
 
   return `${saving > 0 ? 'saved' : 'lost'} ${dollars(Math.abs(saving))}${share}`
 }
@@ -46,7 +42,7 @@ export function savingsLines(totals: Totals): string[] {
   const charges = chargesOf(totals).map(([label, amount]) => `${dollars(amount)} of ${label}`)
   const notes = [
     ...(charges.length > 0 ? [`That includes ${charges.join(', ')}.`] : []),
-    ...(totals.unpriced > 0 ? [`Left out: ${counted(totals.unpriced, 'call')} of unknown price.`] : []),
+    ...(totals.unpriced > 0 ? [`Left out: ${plural(totals.unpriced, 'call')} of unknown price.`] : []),
   ]
 
   return [

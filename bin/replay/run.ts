@@ -1,0 +1,74 @@
+import type { Judge } from '../../src/judges/judge'
+import { Bill, newTally, type Tally } from '../../src/replay/bill'
+import { ReplayedSession, type Rules, type TurnLine } from '../../src/replay/session'
+import type { Turn } from '../../src/replay/turn'
+import type { Tier } from '../../src/routing/tiers'
+import { countIn } from '../../src/text/counts'
+import { CHUNK_BYTES, lineBatches } from '../files'
+import { parseRow } from './rows'
+import type { Transcript } from './transcripts'
+import { type History, TurnReader } from './turn-reader'
+
+export type Job = {
+  rules: Rules
+  judge: Judge
+  /** Nothing before this time counts. */
+  since: number
+  onLine?: (line: TurnLine) => void
+  onProgress?: (bytes: number) => void
+}
+
+export type Outcome = {
+  tally: Tally
+  sessions: number
+  tiers: Map<Tier | null, number>
+  /** Prompts that the judge failed on, by cause. */
+  failures: Map<string, number>
+  /** Lines that could not be read, by file. */
+  damaged: Map<string, number>
+}
+
+async function replayFile({ path, size }: Transcript, job: Job, history: History, outcome: Outcome): Promise<void> {
+  const reader = new TurnReader(history)
+  const bill = new Bill(outcome.tally)
+  const session = new ReplayedSession(job.rules, job.judge, bill)
+  let [prompts, rows, unread] = [0, 0, size]
+  let isLastDamaged = false
+
+  const play = async (turn: Turn): Promise<void> => {
+    const { line, answer } = (await session.play(turn)) ?? {}
+    if (!line) return
+    prompts += 1
+    countIn(outcome.tiers, line.tier)
+    if (answer?.kind === 'failed') countIn(outcome.failures, answer.reason)
+    job.onLine?.(line)
+  }
+
+  for await (const lines of lineBatches(path)) {
+    for (const line of lines) {
+      const row = parseRow(line)
+      // A damaged line is counted only once another follows: a session that is being written ends in half a line.
+      if (isLastDamaged) countIn(outcome.damaged, path)
+      isLastDamaged = row === 'damaged'
+      if (!row || row === 'damaged') continue
+      rows += 1
+      const turn = reader.push(row)
+      if (turn) await play(turn)
+    }
+    job.onProgress?.(Math.min(unread, CHUNK_BYTES))
+    unread = Math.max(0, unread - CHUNK_BYTES)
+  }
+  await play(reader.end())
+  bill.close()
+  if (isLastDamaged && rows === 0) countIn(outcome.damaged, path)
+  if (prompts > 0) outcome.sessions += 1
+}
+
+/** Holds one turn at a time, and the id of every prompt and response. */
+export async function replayAll(transcripts: readonly Transcript[], job: Job): Promise<Outcome> {
+  const history: History = { since: job.since, seen: new Map(), readers: 0 }
+  const outcome: Outcome = { tally: newTally(), sessions: 0, tiers: new Map(), failures: new Map(), damaged: new Map() }
+  for (const transcript of transcripts) await replayFile(transcript, job, history, outcome)
+
+  return outcome
+}

@@ -1,0 +1,47 @@
+import { shortNameOf } from '../costs/models'
+import type { Target } from '../costs/twin'
+
+const DEFAULT_EFFORT = 'medium'
+
+export type Answered = Target & { isSkill: boolean }
+
+/**
+ * Works out a session's own model and effort from its transcript. Newer versions announce the model, which stays the
+ * own one while tiergear routes. In older ones it is whatever answers a plain prompt first.
+ */
+export class OwnModel {
+  private own?: Target
+  private announced?: string
+  private last?: string
+  private isChangedByHand = false
+  private isAtPrompt = false
+
+  announce(model: string): void {
+    this.announced = model
+  }
+
+  changedByHand(): void {
+    this.isChangedByHand = true
+  }
+
+  prompted(): void {
+    this.isAtPrompt = true
+  }
+
+  /** `own` is absent where a skill or a fallback chose the model. `isSwitch`: the user changed it with no command. */
+  answered({ model, effort, isSkill }: Answered): { own?: Target; isSwitch: boolean } {
+    const { own: before, isChangedByHand, isAtPrompt, announced } = this
+    const isSkillsOwn = isSkill && model !== (announced ?? before?.model ?? model) && model !== this.last
+    if (isSkillsOwn) return { isSwitch: false }
+    this.last = model
+    this.isChangedByHand = this.isAtPrompt = false
+    if (isChangedByHand && announced) this.announced = model
+    const ownModel = this.announced ?? (isAtPrompt || isChangedByHand || !before ? model : before.model)
+    if (!announced && model !== ownModel) return { isSwitch: false }
+    const isNew = !before || shortNameOf(before.model) !== shortNameOf(ownModel)
+    const firstEffort = (shortNameOf(model) === shortNameOf(ownModel) && effort) || DEFAULT_EFFORT
+    this.own = { model: ownModel, effort: isNew || isChangedByHand ? firstEffort : before.effort }
+
+    return { own: this.own, isSwitch: before !== undefined && isNew && !isChangedByHand }
+  }
+}
