@@ -3,6 +3,7 @@ import { FAMILIES, traitsOf } from '../src/costs/models'
 import type { Situation } from '../src/routing/policy'
 import { idOf } from '../src/routing/reach'
 import { parseEffort } from '../src/routing/tiers'
+import { reconcile } from './savings'
 import type { Session } from './session'
 
 export const OLDEST_HOST = '2.1.341'
@@ -110,12 +111,13 @@ function hasSmallerWindow({ facts, rules }: Session): boolean {
 /** Brings the facts that change between prompts up to date. */
 export async function refreshFacts($: EngineInterface, session: Session, promptLength: number): Promise<void> {
   const { facts } = session
-  const [{ context, rateLimits }, surfaces] = await Promise.all([$.session.usage(), $.session.surfaces()])
+  const [{ context, rateLimits, cost }, surfaces] = await Promise.all([$.session.usage(), $.session.surfaces()])
   // Estimating the size takes up to a tenth of a second, so it is done only when a model might not hold it.
   const estimate =
     context.tokens === undefined && hasSmallerWindow(session)
       ? (await $.session.usage({ breakdown: 'summary' })).context.breakdown?.totalTokens
       : undefined
+  reconcile(session, cost)
   facts.contextTokens = (context.tokens ?? estimate ?? 0) + Math.ceil(promptLength / CHARS_PER_TOKEN)
   facts.isAttended = surfaces.length > 0
   facts.isNearLimit = rateLimits.some(

@@ -12,6 +12,7 @@ import { readLaunchFloor, readSettingsFile } from './files'
 import { type Configuration, isHostTooOld, readConfiguration, readFacts, readHome } from './host-facts'
 import { resume } from './resume'
 import type { Kept } from './save'
+import { savingsIn } from './savings'
 import { advance, type Session, sayOnce } from './session'
 
 let opening: Promise<Session | undefined> | undefined
@@ -27,6 +28,7 @@ async function loadLog($: EngineInterface, session: Session, home: string): Prom
   const path = logFile(home, session.id)
   const text = await $.fs.read(path).catch(() => '')
   session.log = text.split('\n').filter(Boolean).slice(-MAX_LOG_LINES)
+  session.savings = savingsIn(session.log)
 }
 
 /** The host counts a command such as `/clear` among a conversation's turns, though it sends nothing. */
@@ -68,6 +70,7 @@ async function open($: EngineInterface, options: PluginOptions): Promise<Session
     health: HEALTHY,
     failures: NO_FAILURES,
     shown: {},
+    savings: savingsIn([]),
     isJudging: false,
     log: [],
     logged: 0,

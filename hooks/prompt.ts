@@ -10,6 +10,7 @@ import { TIERS } from '../src/routing/tiers'
 import { bestGuess } from '../src/routing/verdict'
 import { refreshFacts } from './host-facts'
 import { consult } from './judge'
+import { bookJudges } from './savings'
 import { advance, lineFor, newTurn, policyOf, routeNow, type Session } from './session'
 
 const TYPED_ORIGINS: readonly string[] = ['composer', 'bridge', 'sdk']
@@ -42,6 +43,7 @@ async function judged(
     },
   )
   session.health = health
+  bookJudges(session, calls)
   if (isSkipped) return { verdict: 'failed', details: {} }
   const details = { judge: answer.judge, calls }
   if (answer.kind === 'failed') return { verdict: 'failed', details: { ...details, failure: answer.reason } }

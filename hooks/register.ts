@@ -8,6 +8,7 @@ import { activeSession, forgetSession, openSession, sessionOf } from './open-ses
 import { resumeMessage } from './pause'
 import { takePrompt } from './prompt'
 import { finishSaving, save } from './save'
+import { bookCompaction, bookRequest, settle } from './savings'
 import { advance } from './session'
 import { mainStep } from './step'
 import { endTurn } from './turn-end'
@@ -48,9 +49,12 @@ export const register: Register = (on, options) => {
 
   on('turn.step', async function* ($, e, next) {
     const session = await sessionOf($, options)
-    if (!session?.isOn || e.agentId !== undefined) return yield* next(e)
+    if (!session?.isOn) return yield* next(e)
+    if (e.agentId === undefined) return yield* mainStep($, session, e, next)
+    const result = yield* next(e)
+    if (result.usage) bookRequest(session, result.usage, { agentId: e.agentId })
 
-    return yield* mainStep($, session, e, next)
+    return result
   })
 
   on('tool.call', async ($, e, next) => {
@@ -69,9 +73,12 @@ export const register: Register = (on, options) => {
     return block ? { block } : next(isFlagOurs ? { ...e, stop_hook_active: false } : e)
   })
 
-  on('turn.complete', ($, e, next) => {
+  on('turn.complete', async ($, e, next) => {
     const session = activeSession()
-    if (session && e.agentId === undefined) endTurn($, session, e.answer)
+    if (session && e.agentId === undefined) {
+      endTurn($, session, e.answer)
+      if (await settle($, session)) save($, session)
+    }
 
     return next(e)
   })
@@ -81,6 +88,7 @@ export const register: Register = (on, options) => {
     const session = activeSession()
     if (session && e.agentId === undefined && e.trigger !== 'precompute' && !result.skip) {
       advance(session, { kind: 'compacted' })
+      await bookCompaction($, session)
       save($, session)
     }
 

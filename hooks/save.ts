@@ -12,7 +12,7 @@ import { pruneRecords, writeRecord } from './store'
 /** All that a reload would otherwise lose. */
 export type Kept = Pick<
   Session,
-  'routing' | 'memory' | 'health' | 'failures' | 'shown' | 'facts' | 'restoredModel' | 'lastModel'
+  'routing' | 'memory' | 'health' | 'failures' | 'shown' | 'savings' | 'facts' | 'restoredModel' | 'lastModel'
 > & {
   notices: string[]
 }
@@ -110,13 +110,14 @@ export function save($: EngineInterface, session: Session): Promise<void> {
   done.timer ??= $.clock.after(RECORD_DELAY_MS, () => finishSaving($, session))
 
   return enqueue($, session, () => {
-    const { routing, memory, health, failures, shown, facts, restoredModel, lastModel, home } = session
+    const { routing, memory, health, failures, shown, savings, facts, restoredModel, lastModel, home } = session
     const kept: Kept = {
       routing,
       memory,
       health,
       failures,
       shown,
+      savings,
       facts,
       restoredModel,
       lastModel,

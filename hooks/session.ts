@@ -10,6 +10,7 @@ import type { Policy, Situation } from '../src/routing/policy'
 import { routeOf } from '../src/routing/route'
 import type { RoutingState } from '../src/routing/state'
 import type { Verdict } from '../src/routing/verdict'
+import type { Savings } from './savings'
 
 /** The main loop's turn, from its prompt to its last response. */
 export type Turn = {
@@ -57,6 +58,7 @@ export type Session = {
   health: JudgeHealth
   failures: Failures
   shown: Shown
+  savings: Savings
   /** A judge is being waited for. */
   isJudging: boolean
   turn?: Turn

@@ -1,5 +1,7 @@
-import type { EngineInterface, TurnStepInput, TurnStepResult, TurnUsage } from 'claude-code'
+import type { EngineInterface, TurnStepInput, TurnStepResult } from 'claude-code'
 import { FAMILIES, shortNameOf, traitsOf } from '../src/costs/models'
+import { tokensOf } from '../src/costs/tokens'
+import { ttlOf } from '../src/costs/twin'
 import { pairOf, type Sent } from '../src/display/line'
 import type { Route } from '../src/routing/events'
 import { editedPath } from '../src/routing/failures'
@@ -8,14 +10,9 @@ import { oneOf, parseEffort } from '../src/routing/tiers'
 import { attempt, type NextStep, type Step } from './fallback'
 import { pause } from './pause'
 import { save } from './save'
+import { bookRequest } from './savings'
 import { addToLog, advance, apply, newTurn, policyOf, type Session, sayOnce, type Turn } from './session'
 import { planStep, type StepPlan } from './step-plan'
-
-function ttlOf(usage: TurnUsage): number | undefined {
-  if (usage.ephemeral_1h_input_tokens) return 3_600_000
-
-  return usage.ephemeral_5m_input_tokens ? 300_000 : undefined
-}
 
 /** The host ignores a model that it does not allow, and says nothing. */
 function wasIgnored(session: Session, { model }: Route, answeredBy: string): boolean {
@@ -57,8 +54,11 @@ function noteResponse($: EngineInterface, session: Session, turn: Turn, plan: St
     effort,
     tokens,
     readTokens: usage.cache_read_input_tokens,
-    ttlMs: ttlOf(usage),
+    ttlMs: ttlOf(tokensOf(usage)),
   })
+  const { ownModel, ownEffort } = session.facts
+  const own = { model: plan.route.model && ownModel, effort: plan.route.effort && ownEffort }
+  bookRequest(session, usage, { effort, own })
   session.facts.contextTokens = tokens + usage.output_tokens
   turn.sent = { model, effort: sent.effort }
   session.shown = { ...session.shown, running: sent }

@@ -2,6 +2,7 @@ import type { EngineInterface } from 'claude-code'
 import { NO_MEMORY, remember } from '../src/judges/conversation'
 import { resumeMessage } from './pause'
 import { save } from './save'
+import { logSavings } from './savings'
 import { addToLog, advance, type Session } from './session'
 
 export function endTurn($: EngineInterface, session: Session, reply: string): void {
@@ -17,5 +18,6 @@ export function endTurn($: EngineInterface, session: Session, reply: string): vo
     const work = { tools: [...turn.tools], requests, filesEdited: turn.filesEdited.size }
     session.memory = remember(session.memory, { prompt, reply, isTyped, verdict, ...work })
   }
+  logSavings($, session)
   save($, session)
 }

@@ -9,11 +9,12 @@ import { daysOf } from '../flags'
 import { print, printJson, warn } from '../output'
 import { decisionTally } from '../stats/decisions'
 import { judgeTally } from '../stats/judges'
+import { savingsTally } from '../stats/savings'
 import type { Tally } from '../stats/tally'
 import { examples, paint } from '../style'
 
 /** In the order in which they are printed. */
-const SECTIONS: (() => Tally)[] = [decisionTally, judgeTally]
+const SECTIONS: ((since: number) => Tally)[] = [savingsTally, decisionTally, judgeTally]
 
 const DAY_MS = 24 * 3_600_000
 
@@ -37,8 +38,9 @@ async function readLogs(since: number, tallies: Tally[]): Promise<number> {
 }
 
 async function stats(days: number, flags: { json?: boolean }): Promise<void> {
-  const tallies = SECTIONS.map(start => start())
-  const damagedLines = await readLogs(Date.now() - days * DAY_MS, tallies)
+  const since = Date.now() - days * DAY_MS
+  const tallies = SECTIONS.map(start => start(since))
+  const damagedLines = await readLogs(since, tallies)
   const reports = tallies.map(tally => tally.report())
   if (flags.json) return printJson(Object.assign({ days, damagedLines }, ...reports.map(({ json }) => json)))
 
@@ -49,7 +51,7 @@ async function stats(days: number, flags: { json?: boolean }): Promise<void> {
 
 export function define(command: Command): void {
   command
-    .description("Sum up the decision logs: changes, tiers, and each judge's answer rate and latency")
+    .description("Sum up the decision logs: savings, changes, tiers, and each judge's answer rate and latency")
     .argument('[days]', 'how far back to look', daysOf('days'), 7)
     .option('--json', 'print JSON')
     .addHelpText('after', examples('tiergear stats 30'))

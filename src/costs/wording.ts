@@ -35,8 +35,20 @@ export function chargesOf({ rebuilds, side, overhead }: Totals): [label: string,
   return charges.filter(([, amount]) => amount > 0)
 }
 
+const headlineOf = (totals: Totals): string =>
+  `${outcomeOf(totals)}, ${dollars(totals.routed)} against ${dollars(totals.own)} on your own model`
+
+export function lossNotice(totals: Totals): string {
+  const [largest] = chargesOf(totals).sort(([, one], [, other]) => other - one)
+  const isCharge = largest !== undefined && largest[1] >= -savingOf(totals) / 2
+  const cause = isCharge ? `${largest[0]} took ${dollars(largest[1])}` : 'it has run on a dearer model'
+
+  return `Routing is costing more than it saves in this session (${headlineOf(totals)}): ${cause}. Choose manual to stop it. ${EQUAL_TOKENS}`
+}
+
 /** A session's savings in a line or two, then the caveat. Empty before its first request. */
-export function savingsLines(totals: Totals): string[] {
+export function savingsLines(totals: Totals, isShadow = false): string[] {
+  if (isShadow) return ['Shadow mode changes no request, so nothing is saved. tiergear replay shows what would be.']
   if (totals.requests + totals.unpriced === 0) return []
   if (totals.requests === 0) return ['Savings unknown: no price is known for this model.']
   const charges = chargesOf(totals).map(([label, amount]) => `${dollars(amount)} of ${label}`)
@@ -45,9 +57,5 @@ export function savingsLines(totals: Totals): string[] {
     ...(totals.unpriced > 0 ? [`Left out: ${plural(totals.unpriced, 'call')} of unknown price.`] : []),
   ]
 
-  return [
-    `Routing: ${outcomeOf(totals)}, ${dollars(totals.routed)} against ${dollars(totals.own)} on your own model.`,
-    ...(notes.length > 0 ? [notes.join(' ')] : []),
-    EQUAL_TOKENS,
-  ]
+  return [`Routing: ${headlineOf(totals)}.`, ...(notes.length > 0 ? [notes.join(' ')] : []), EQUAL_TOKENS]
 }

@@ -17,7 +17,9 @@ export class OwnModel {
   private isAtPrompt = false
 
   announce(model: string): void {
-    this.announced = model
+    // A resumed session takes the model that answered last for its own, and tiergear puts the real one back.
+    const isRestored = !this.isChangedByHand && this.announced !== undefined && model === this.last
+    if (!isRestored) this.announced = model
   }
 
   changedByHand(): void {

@@ -1,0 +1,50 @@
+import { NO_TOTALS, plus, savingOf, type Totals } from '../../src/costs/totals'
+import { chargesOf, dollars, EQUAL_TOKENS, outcomeOf } from '../../src/costs/wording'
+import { isSavingsLine } from '../../src/records/savings-line'
+import { plural } from '../../src/text/counts'
+import { bar, columns, paint } from '../style'
+import type { Tally } from './tally'
+
+function textOf(totals: Totals, sessions: number, losing: number): string[] {
+  const highest = Math.max(totals.own, totals.routed)
+  const costs = [
+    ['On your own model', dollars(totals.own), bar(totals.own / highest, 'dim')],
+    ['With tiergear', dollars(totals.routed), bar(totals.routed / highest)],
+    ...chargesOf(totals).map(([label, amount]) => [`  of which ${label}`, dollars(amount)]),
+  ]
+  const outcome = paint(savingOf(totals) < 0 ? 'red' : 'green', outcomeOf(totals))
+
+  return [
+    `${paint('bold', 'Savings')}: ${outcome}`,
+    ...(highest > 0 ? columns(costs, 'lr') : []),
+    ...(losing > 0 ? [`  Routing cost more in ${losing} of ${plural(sessions, 'session')}.`] : []),
+    ...(totals.unpriced > 0 ? [`  Left out: ${plural(totals.unpriced, 'call')} of unknown price.`] : []),
+    paint('dim', `  ${EQUAL_TOKENS}`),
+  ]
+}
+
+/** What routing saved from `since` on. */
+export function savingsTally(since: number): Tally {
+  const sessions = new Map<string, { before: Totals; last: Totals }>()
+
+  return {
+    add(line, log) {
+      if (!isSavingsLine(line)) return
+      const key = `${log} ${line.since}`
+      // Totals that began within the period count whole, even where the log has dropped their first lines.
+      const before = sessions.get(key)?.before ?? (line.since >= since ? NO_TOTALS : plus(line.totals, line.added, -1))
+      sessions.set(key, { before, last: line.totals })
+    },
+    report() {
+      const each = [...sessions.values()].map(({ before, last }) => plus(last, before, -1))
+      const totals = each.reduce((sum, session) => plus(sum, session), NO_TOTALS)
+      const losing = each.filter(session => outcomeOf(session).startsWith('lost')).length
+      const saving = outcomeOf(totals) === 'unknown' ? null : savingOf(totals)
+
+      return {
+        json: { savings: { ...totals, saving, sessions: each.length, losingSessions: losing, caveat: EQUAL_TOKENS } },
+        text: each.length > 0 ? textOf(totals, each.length, losing) : [],
+      }
+    },
+  }
+}

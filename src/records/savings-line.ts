@@ -1,0 +1,21 @@
+import { TOTAL_NAMES, type Totals } from '../costs/totals'
+import { isObject } from './json'
+import type { LogLine } from './log'
+
+/** Logged when a turn ends. It holds the session's running totals, so they outlive the lines that a log drops. */
+export type SavingsLine = LogLine & {
+  type: 'savings'
+  /** When the totals began. */
+  since: number
+  totals: Totals
+  /** What they have grown by since the line before. */
+  added: Totals
+}
+
+const isTotals = (value: unknown): boolean => isObject(value) && TOTAL_NAMES.every(name => Number.isFinite(value[name]))
+
+export function isSavingsLine(line: LogLine | undefined): line is SavingsLine {
+  const { type, since, totals, added } = (line ?? {}) as Partial<SavingsLine>
+
+  return type === 'savings' && typeof since === 'number' && isTotals(totals) && isTotals(added)
+}
