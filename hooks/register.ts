@@ -5,6 +5,7 @@ import { requireHost } from './host-facts'
 import { climb } from './ladder'
 import { watchManualChanges } from './manual-changes'
 import { activeSession, forgetSession, openSession, sessionOf } from './open-session'
+import { watchPane } from './pane'
 import { resumeMessage } from './pause'
 import { takePrompt } from './prompt'
 import { finishSaving, save } from './save'
@@ -104,4 +105,5 @@ export const register: Register = (on, options) => {
 
   watchForFailures(on)
   watchManualChanges(on)
+  watchPane(on)
 }

@@ -1,6 +1,7 @@
 import { shortNameOf } from '../costs/models'
 import type { Decision, Reason } from '../routing/events'
 import type { Effort } from '../routing/tiers'
+import { joined, type Span, span, textOf } from './spans'
 
 /** What a request goes out with. */
 export type Sent = { model: string; effort?: Effort }
@@ -27,21 +28,36 @@ export function pairOf({ model, effort }: Partial<Sent>): string {
   return model ? `${shortNameOf(model)}/${effort ?? '-'}` : (effort ?? '')
 }
 
-/** The band's text: `tiergear · deep 0.91 → opus/high`. */
-export function lineOf({ decision, running }: Shown, parts: LineParts = ALL_PARTS): string {
-  const joined = (separator: string, ...texts: (string | false | undefined)[]): string =>
-    texts.filter(Boolean).join(separator)
-  const prefix = parts.prefix && 'tiergear'
-  if (!decision) return prefix || ''
-  const verdict = joined(
-    ' ',
-    parts.tier && (decision.tier ?? 'unset'),
-    parts.confidence && (decision.confidence?.toFixed(2) ?? 'n/d'),
-  )
-  const pair = parts.modelEffort && running && pairOf(running)
-  const obstacle = parts.reason && decision.obstacle
+/** `isShadow`: nothing is changed, so the pair is only what would be sent. `isPending`: no request has carried it yet. */
+export type LineMode = { isShadow?: boolean; isPending?: boolean }
 
-  return isApplied(decision)
-    ? joined(' · ', prefix, joined(' ', verdict, pair && `→ ${pair}`), obstacle)
-    : joined(' · ', prefix, verdict, pair, parts.reason && `unchanged (${decision.reason})`, obstacle)
+export function lineSpans({ decision, running }: Shown, parts: LineParts, { isShadow, isPending }: LineMode): Span[] {
+  const start = joined(' · ', span('quiet', parts.prefix && 'tiergear'), span('warning', isShadow && 'shadow'))
+  if (!decision) return start
+  const verdict =
+    decision.reason !== 'manual' &&
+    joined(
+      ' ',
+      span('plain', parts.tier && (decision.tier ?? 'unset')),
+      span('quiet', parts.confidence && (decision.confidence?.toFixed(2) ?? 'n/d')),
+    )
+  const text = parts.modelEffort && running && pairOf(running)
+  const pair = text && joined(' ', span('quiet', isShadow && 'would send'), span('plain', text))
+  const obstacle = span('warning', parts.reason && decision.obstacle)
+  if (isPending) return joined(' · ', start, verdict, pair)
+  if (!isApplied(decision)) {
+    return joined(
+      ' · ',
+      start,
+      verdict,
+      pair,
+      span('quiet', parts.reason && `unchanged (${decision.reason})`),
+      obstacle,
+    )
+  }
+
+  return joined(' · ', start, joined(' ', verdict, pair && [...span('accent', '→ '), ...pair]), obstacle)
 }
+
+/** The band's text: `tiergear · deep 0.91 → opus/high`. */
+export const lineOf = (shown: Shown, mode: LineMode = {}): string => textOf(lineSpans(shown, ALL_PARTS, mode))

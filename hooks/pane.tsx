@@ -1,0 +1,97 @@
+import type { EngineInterface, On, RenderElement } from 'claude-code'
+import { decisionSpans, judgeNameOf, oddsOf, recentDecisions, timeOf } from '../src/display/recent'
+import type { DecisionLine } from '../src/records/log'
+import { openSession } from './open-session'
+import type { Session } from './session'
+import { drawSpans, type Ui } from './spans'
+
+const PANE = 'tiergear'
+const MAX_DECISIONS = 100
+// What a usual decision takes on one row.
+const COLUMNS = 68
+
+/** A titled block, or nothing when it has no rows. A row that is a string wraps as plain text. */
+function section({ Box, Text }: Ui, title: string, rows: readonly (RenderElement | string)[]): RenderElement | false {
+  return (
+    rows.length > 0 && (
+      <Box flexDirection="column">
+        <Text weight="semibold">{title}</Text>
+        {rows.map(row => (typeof row === 'string' ? <Text>{row}</Text> : row))}
+      </Box>
+    )
+  )
+}
+
+function verdictSection(ui: Ui, decisions: readonly DecisionLine[], hasBars: boolean): RenderElement | false {
+  const { Box, Text } = ui
+  const latest = decisions.find(line => line.probabilities)
+  if (!latest) return false
+  const rows = oddsOf(latest).map(({ tier, figure, bar, isBest }) => (
+    <Box columnGap={1}>
+      <Box width={9}>
+        <Text dimColor={!isBest}>{tier}</Text>
+      </Box>
+      <Text tabular dimColor={!isBest}>
+        {figure}
+      </Text>
+      {hasBars && <Text color={isBest ? 'suggestion' : 'inactive'}>{bar}</Text>}
+    </Box>
+  ))
+
+  return section(ui, `Latest verdict (${judgeNameOf(latest)}, ${timeOf(latest.at)})`, rows)
+}
+
+function decisionsSection(ui: Ui, decisions: readonly DecisionLine[]): RenderElement | false {
+  const { Box, Text } = ui
+  const rows = decisions.map(line => (
+    <Box columnGap={2}>
+      <Box flexShrink={0}>
+        <Text dimColor tabular>
+          {timeOf(line.at)}
+        </Text>
+      </Box>
+      {drawSpans(ui, decisionSpans(line))}
+    </Box>
+  ))
+
+  return section(ui, 'Recent decisions', rows.length > 0 ? rows : [<Text dimColor>None yet.</Text>])
+}
+
+/** Top to bottom. The decisions come last, since they are the part that grows. */
+async function sectionsOf($: EngineInterface, ui: Ui, session: Session): Promise<(RenderElement | false)[]> {
+  const decisions = recentDecisions(session.log, MAX_DECISIONS)
+  const { isScreenReader } = await $.session.info()
+
+  return [
+    !session.isOn && section(ui, 'Off for this project', ['/tiergear on turns it back on.']),
+    verdictSection(ui, decisions, !isScreenReader),
+    decisionsSection(ui, decisions),
+  ]
+}
+
+/** False where nothing draws a pane, as under `-p`. */
+export async function openPane($: EngineInterface): Promise<boolean> {
+  const { isPlaced } = await $.ui.open({ id: PANE, title: 'tiergear', columns: COLUMNS, closeOnEscape: true })
+  if (!isPlaced) await $.ui.close({ id: PANE })
+
+  return isPlaced
+}
+
+export async function togglePane($: EngineInterface): Promise<void> {
+  const isShown = (await $.ui.panes()).some(pane => pane.id === PANE && pane.isShown)
+  await (isShown ? $.ui.close({ id: PANE }) : openPane($))
+}
+
+export function watchPane(on: On): void {
+  on('ui.render', { component: 'Pane', requestId: PANE }, async ($, e) => {
+    const ui = $.ui.resolve(e)
+    const { Box } = ui
+    const session = openSession()
+
+    return (
+      <Box flexDirection="column" rowGap={1} paddingLeft={1}>
+        {session ? await sectionsOf($, ui, session) : decisionsSection(ui, [])}
+      </Box>
+    )
+  })
+}
