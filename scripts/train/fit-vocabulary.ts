@@ -2,10 +2,8 @@ import { FULL_STRENGTH, markOf, slotOf, type Vocabulary } from '../../src/judges
 import { KINDS, kindOf } from '../../src/judges/embedded/terms'
 import type { Example } from './examples'
 
-/** A rarer term is noise, and could identify a prompt. */
+/** A rarer term is mostly noise, and only adds to the size. */
 const LEAST_SESSIONS = 5
-/** Stems tell a known language from an unknown one, so more of them stay: a written prompt's all do. */
-const LEAST_SESSIONS_FOR_STEM = 2
 const TABLE_LOAD = 0.8
 
 const KIND_STRENGTHS: Record<number, number> = {
@@ -19,16 +17,15 @@ const KIND_STRENGTHS: Record<number, number> = {
   [KINDS.replyEnd]: 1,
 }
 
-type Use = { last: Example; prompts: number; sessions: number; isWritten: boolean }
+type Use = { last: Example; prompts: number; sessions: number }
 
 function usesOf(examples: readonly Example[]): Map<number, Use> {
   const uses = new Map<number, Use>()
   for (const example of examples)
     for (const term of example.reading.prompt.terms.concat(example.reading.reply.terms)) {
-      const use = uses.get(term) ?? { last: example, prompts: 1, sessions: 1, isWritten: false }
+      const use = uses.get(term) ?? { last: example, prompts: 1, sessions: 1 }
       use.prompts += Number(use.last !== example)
       use.sessions += Number(use.last.session !== example.session)
-      use.isWritten ||= example.isWritten
       use.last = example
       uses.set(term, use)
     }
@@ -36,9 +33,8 @@ function usesOf(examples: readonly Example[]): Map<number, Use> {
   return uses
 }
 
-function isKept(term: number, { sessions, isWritten }: Use): boolean {
-  return kindOf(term) === KINDS.stem ? isWritten || sessions >= LEAST_SESSIONS_FOR_STEM : sessions >= LEAST_SESSIONS
-}
+/** Every stem of a prompt stays, since stems tell a known language from an unknown one. */
+const isKept = (term: number, { sessions }: Use): boolean => kindOf(term) === KINDS.stem || sessions >= LEAST_SESSIONS
 
 export function fitVocabulary(examples: readonly Example[]): Vocabulary {
   const kept = [...usesOf(examples)].filter(([term, use]) => isKept(term, use))

@@ -74,6 +74,8 @@ const FAMILIES = {
 
 const ENTRIES = Object.values(FAMILIES)
 const CUE_FAMILIES = ENTRIES.length
+const ELSEWHERE = ENTRIES.indexOf(FAMILIES.elsewhere)
+const ANNOUNCING_TOKENS = 4
 
 let familyByStem: Map<number, number> | undefined
 
@@ -107,4 +109,9 @@ export function countCues(tokens: readonly Token[]): number[] {
   }
 
   return counts
+}
+
+/** "Unrelated: ..." changes the subject. The same words later in a sentence seldom do. */
+export function announcesNewTask(tokens: readonly Token[]): boolean {
+  return Boolean(countCues(tokens.slice(0, ANNOUNCING_TOKENS))[ELSEWHERE])
 }

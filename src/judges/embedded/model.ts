@@ -4,7 +4,7 @@ import { isKnown, type Lexicon } from './lexicon'
 import { type Network, verdictOf } from './network'
 import { read, score, signalsOf } from './signals'
 import { stemTermOf } from './terms'
-import type { Token } from './tokens'
+import { isSyllabic, type Token } from './tokens'
 
 export type Model = { lexicon: Lexicon; network: Network }
 
@@ -17,6 +17,7 @@ export type PackedModel = Record<'marks' | 'strengths' | 'weights', string> & {
 const LEAST_KNOWN_SHARE = 0.5
 /** A longer word is an identifier or a key, and says no more about the language. */
 const LONGEST_WORD = 8
+const LETTERS_IN_SYLLABLE = 3
 
 function bytesOf(base64: string): ArrayBuffer {
   const binary = atob(base64)
@@ -42,7 +43,7 @@ function isRecognised(lexicon: Lexicon, tokens: readonly Token[], isAnswer: bool
   let [letters, known] = [0, 0]
   for (const token of tokens) {
     if (!token.isWord) continue
-    const length = Math.min(token.text.length, LONGEST_WORD)
+    const length = Math.min(token.text.length * (isSyllabic(token) ? LETTERS_IN_SYLLABLE : 1), LONGEST_WORD)
     letters += length
     if (isKnown(lexicon, stemTermOf(token))) known += length
   }

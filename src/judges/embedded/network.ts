@@ -1,4 +1,4 @@
-import type { Tier } from '../../routing/tiers'
+import { TIERS, type Tier } from '../../routing/tiers'
 import type { Verdict } from '../../routing/verdict'
 
 /** Each row is a unit's bias followed by its weights. */
@@ -10,9 +10,6 @@ export type Network = { hidden: Layer; outputs: Layer }
 /** The first four are each the chance of going past a tier, given that the work has reached it. */
 export const OUTPUTS = ['pastTrivial', 'pastQuick', 'pastStandard', 'pastDeep', 'stuck', 'follows', 'newTask'] as const
 
-/** From this chance of deep work on, the guess is never trivial or quick. */
-const DEEP_RISK = 0.09
-
 export const logistic = (logit: number): number => 1 / (1 + Math.exp(-logit))
 
 function weigh(unit: readonly number[], inputs: readonly number[]): number {
@@ -22,12 +19,12 @@ function weigh(unit: readonly number[], inputs: readonly number[]): number {
   return sum
 }
 
+/** The likeliest tier, except that trivial and quick are marked down by the chance of being badly wrong. */
 function guessOf(tiers: Verdict['tiers']): Tier {
   const hard = tiers.deep + tiers.max
-  if (hard > Math.max(tiers.trivial, tiers.quick, tiers.standard)) return tiers.max > tiers.deep ? 'max' : 'deep'
-  if (hard >= DEEP_RISK || tiers.standard > Math.max(tiers.trivial, tiers.quick)) return 'standard'
+  const merits = { ...tiers, trivial: tiers.trivial - hard, quick: tiers.quick - hard }
 
-  return tiers.trivial > tiers.quick ? 'trivial' : 'quick'
+  return TIERS.reduce((best, tier) => (merits[tier] > merits[best] ? tier : best))
 }
 
 export function verdictOf(network: Network, signals: readonly number[]): Verdict {

@@ -1,9 +1,10 @@
 import { chanceAtLeast, type Verdict } from '../../routing/verdict'
 import type { Exchange, Question } from '../judge'
+import { announcesNewTask } from './cues'
 import { type Lexicon, scoresOf } from './lexicon'
 import { type Request, requestOf } from './request'
 import { type Passage, promptPassage, replyPassage } from './terms'
-import type { Token } from './tokens'
+import { isSyllabic, type Token } from './tokens'
 
 /** All that can be read from a question's texts without the weights. */
 export type Reading = { prompt: Passage; reply: Passage; shape: readonly number[] }
@@ -29,9 +30,11 @@ function requestShape({ asked, pasted, hasImage }: Request, { tokens, cues }: Pa
     size,
     Math.min(size, 2),
     Math.max(size, 4),
-    Math.log1p(asked.length),
+    Math.log1p(tokens.reduce((letters, { text }) => letters + text.length, 0)),
     ...[/\n/g, LIST_ITEM, QUESTION_MARK, SENTENCE_END].map(pattern => logCount(asked, pattern)),
-    ...[asked === '', asked.includes('`'), pasted !== '', FAILURE.test(pasted), hasImage].map(Number),
+    ...[asked === '', asked.includes('`'), pasted !== '', FAILURE.test(pasted), hasImage, announcesNewTask(tokens)].map(
+      Number,
+    ),
     ...cues.map(Math.log1p),
   ]
 }
@@ -46,7 +49,7 @@ function replyShape(text: string, { tokens }: Passage): number[] {
 }
 
 function topicsOf(tokens: readonly Token[]): Set<number> {
-  return new Set(tokens.filter(({ text }) => text.length > 4 || text >= '\u3041').map(token => token.stem))
+  return new Set(tokens.filter(token => token.text.length > 4 || isSyllabic(token)).map(token => token.stem))
 }
 
 /** How far the prompt stays on the reply's subject. */

@@ -1,5 +1,5 @@
 import { countCues } from './cues'
-import { mix, type Token, tokensOf } from './tokens'
+import { isSyllabic, mix, type Token, tokensOf } from './tokens'
 
 /** A term is a hash whose lowest bits say what kind it is. */
 export const KINDS = { word: 0, stem: 1, pair: 2, letters: 3, edge: 4, cue: 5, replyStem: 6, replyEnd: 7 } as const
@@ -24,8 +24,9 @@ const SPACE = 32
 export const stemTermOf = (token: Token): number => termOf(KINDS.stem, token.stem)
 
 /** Runs of letters, so that a misspelt or inflected word is not lost. One Hangul syllable is about three letters. */
-function addSpelling(terms: number[], { text }: Token): void {
-  const run = text.charCodeAt(0) > 0x3000 ? 2 : 4
+function addSpelling(terms: number[], token: Token): void {
+  const { text } = token
+  const run = isSyllabic(token) ? 2 : 4
   for (let start = -1; start + run <= text.length + 1 && start < 16; start++) {
     let hash = run
     for (let at = start; at < start + run; at++)

@@ -11,6 +11,10 @@ const STEM_LETTERS = 6
 const HANGUL_STEM_SYLLABLES = 2
 const FIRST_HANGUL = 0xac00
 
+/** Chinese and Japanese have a token for every character, and would otherwise take several times as long. */
+const FIRST_TOKENS = 400
+const LAST_TOKENS = 200
+
 // Ranges, since Unicode property classes take milliseconds to compile.
 const TOKEN =
   /https?:\/\/\S+|[a-z\u00df-\u1fff]+|[\uac00-\ud7a3]+|[\u30a1-\u30fc]+|[\u3041-\u3096\u3400-\u9fff]|\d+|[?!/@#`:,\n]/g
@@ -19,6 +23,9 @@ const NOT_ASCII = /[^ -~\n]/
 
 /** Which model a person names says nothing of the work, so every name reads as the same word. */
 const MODEL_NAMES = new Set(['opus', 'sonnet', 'haiku', 'fable'])
+
+/** Chinese, Japanese or Korean, where a character says as much as several letters. */
+export const isSyllabic = ({ text }: Token): boolean => text.charCodeAt(0) > 0x3000
 
 export const mix = (hash: number, next: number): number => Math.imul(((hash << 5) | (hash >>> 27)) ^ next, 0x9e3779b1)
 
@@ -53,5 +60,8 @@ function tokenOf(match: string): Token {
 
 /** Letter case, accents and full-width forms make no difference. */
 export function tokensOf(text: string): Token[] {
-  return (folded(text).match(TOKEN) ?? []).map(tokenOf)
+  const matches: string[] = folded(text).match(TOKEN) ?? []
+  matches.splice(FIRST_TOKENS, matches.length - FIRST_TOKENS - LAST_TOKENS)
+
+  return matches.map(tokenOf)
 }
