@@ -12,6 +12,10 @@ export default defineConfig(({ outDir = 'dist' }) => ({
   splitting: true,
   noExternal: [/./],
   removeNodeProtocol: false,
+  // Left in, tsup's own step to CommonJS turns these into helper calls that are several times slower.
+  esbuildOptions: options => {
+    options.supported = { 'optional-chain': false, 'nullish-coalescing': false }
+  },
   clean: true,
   onSuccess: () => writeFile(join(outDir, 'package.json'), '{ "type": "commonjs" }\n'),
 }))

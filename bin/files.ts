@@ -27,22 +27,16 @@ export function filesIn(folder: string, suffix: string): string[] {
   }
 }
 
-export const CHUNK_BYTES = 1 << 16
-
-/** Streams a file's lines, a chunk's worth at a time, without the blank ones. A line may end in a carriage return. */
-export async function* lineBatches(path: string): AsyncGenerator<string[]> {
+/** Streams a file's lines, without the blank ones. A line may end in a carriage return. */
+export async function forEachLine(path: string, visit: (line: string) => void): Promise<void> {
   let rest = ''
-  for await (const chunk of createReadStream(path, { encoding: 'utf8', highWaterMark: CHUNK_BYTES })) {
+  for await (const chunk of createReadStream(path, { encoding: 'utf8', highWaterMark: 1 << 20 })) {
     const lines = (chunk as string).split('\n')
     lines[0] = rest + lines[0]
     rest = lines.pop() ?? ''
-    yield lines.filter(line => line.trim())
+    for (const line of lines) if (line.trim()) visit(line)
   }
-  if (rest.trim()) yield [rest]
-}
-
-export async function forEachLine(path: string, visit: (line: string) => void): Promise<void> {
-  for await (const lines of lineBatches(path)) for (const line of lines) visit(line)
+  if (rest.trim()) visit(rest)
 }
 
 /** A reader sees the old content or the new, never a part. */

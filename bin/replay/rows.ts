@@ -84,8 +84,7 @@ function unwrapped(json: Record<string, unknown>): Record<string, unknown> {
 export function parseRow(line: string): Row | 'damaged' | undefined {
   let json: unknown
   try {
-    // trim() also removes a byte-order mark.
-    json = JSON.parse(line.trim())
+    json = JSON.parse(line)
   } catch {
     return 'damaged'
   }

@@ -4,7 +4,7 @@ import { ReplayedSession, type Rules, type TurnLine } from '../../src/replay/ses
 import type { Turn } from '../../src/replay/turn'
 import type { Tier } from '../../src/routing/tiers'
 import { countIn } from '../../src/text/counts'
-import { CHUNK_BYTES, lineBatches } from '../files'
+import { linesOf } from './lines'
 import { parseRow } from './rows'
 import type { Transcript } from './transcripts'
 import { type History, TurnReader } from './turn-reader'
@@ -28,11 +28,11 @@ export type Outcome = {
   damaged: Map<string, number>
 }
 
-async function replayFile({ path, size }: Transcript, job: Job, history: History, outcome: Outcome): Promise<void> {
+async function replayFile({ path }: Transcript, job: Job, history: History, outcome: Outcome): Promise<void> {
   const reader = new TurnReader(history)
   const bill = new Bill(outcome.tally)
   const session = new ReplayedSession(job.rules, job.judge, bill)
-  let [prompts, rows, unread] = [0, 0, size]
+  let [prompts, rows] = [0, 0]
   let isLastDamaged = false
 
   const play = async (turn: Turn): Promise<void> => {
@@ -44,19 +44,15 @@ async function replayFile({ path, size }: Transcript, job: Job, history: History
     job.onLine?.(line)
   }
 
-  for await (const lines of lineBatches(path)) {
-    for (const line of lines) {
-      const row = parseRow(line)
-      // A damaged line is counted only once another follows: a session that is being written ends in half a line.
-      if (isLastDamaged) countIn(outcome.damaged, path)
-      isLastDamaged = row === 'damaged'
-      if (!row || row === 'damaged') continue
-      rows += 1
-      const turn = reader.push(row)
-      if (turn) await play(turn)
-    }
-    job.onProgress?.(Math.min(unread, CHUNK_BYTES))
-    unread = Math.max(0, unread - CHUNK_BYTES)
+  for (const line of linesOf(path, job.onProgress)) {
+    const row = parseRow(line)
+    // A damaged line is counted only once another follows: a session that is being written ends in half a line.
+    if (isLastDamaged) countIn(outcome.damaged, path)
+    isLastDamaged = row === 'damaged'
+    if (!row || row === 'damaged') continue
+    rows += 1
+    const turn = reader.push(row)
+    if (turn) await play(turn)
   }
   await play(reader.end())
   bill.close()
