@@ -11,6 +11,7 @@ const COMMANDS: Commands = {
   status: () => import('./commands/status'),
   replay: () => import('./commands/replay'),
   stats: () => import('./commands/stats'),
+  doctor: () => import('./commands/doctor'),
 }
 
 const args = process.argv.slice(2)

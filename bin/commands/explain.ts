@@ -1,5 +1,6 @@
 import type { Command } from 'commander'
 import type { JudgeName } from '../../src/judges/judge'
+import { isUnsure } from '../../src/judges/unsure'
 import type { Reason } from '../../src/routing/events'
 import { type Effort, isAbove, TIERS, type Tier } from '../../src/routing/tiers'
 import { decideFirstPrompt, type FirstPrompt, firstPolicy, OWN_MODEL } from '../first-prompt'
@@ -19,9 +20,13 @@ type Explanation = {
   judge: JudgeName | null
   probabilities: Record<Tier, number> | null
   failure: string | null
+  /** In a session, `auto` would go on to ask Haiku, which the CLI cannot. */
+  wantsSecondOpinion: boolean
 }
 
-function explanationOf({ decision, answer }: FirstPrompt): Explanation {
+function explanationOf({ decision, answer }: FirstPrompt, mayAskHaiku: boolean): Explanation {
+  const isSure = answer?.kind === 'verdict' && !isUnsure(answer.verdict)
+
   return {
     tier: decision.tier ?? null,
     model: decision.tier ? (decision.model ?? OWN_MODEL) : null,
@@ -31,6 +36,7 @@ function explanationOf({ decision, answer }: FirstPrompt): Explanation {
     judge: answer?.judge ?? null,
     probabilities: answer?.kind === 'verdict' ? answer.verdict.tiers : null,
     failure: answer?.kind === 'failed' ? answer.reason : null,
+    wantsSecondOpinion: mayAskHaiku && answer !== undefined && !isSure,
   }
 }
 
@@ -46,7 +52,7 @@ function groundsOf({ tier, judge, confidence, failure }: Explanation): string {
 }
 
 function linesOf(explanation: Explanation): string[] {
-  const { tier, model, effort, reason, probabilities } = explanation
+  const { tier, model, effort, reason, probabilities, wantsSecondOpinion } = explanation
   const route = tier ? `${tier} → ${model}/${effort ?? '-'}` : "stays on the session's own model and effort"
   const row = (each: Tier, chance: number): string[] => [
     each === tier ? paint('bold', each) : each,
@@ -55,13 +61,19 @@ function linesOf(explanation: Explanation): string[] {
   ]
   const rows = probabilities && TIERS.map(each => row(each, probabilities[each]))
 
-  return [paint('bold', route), `${reason}: ${groundsOf(explanation)}`, ...(rows ? ['', ...columns(rows, 'lr')] : [])]
+  return [
+    paint('bold', route),
+    `${reason}: ${groundsOf(explanation)}`,
+    ...(wantsSecondOpinion ? ['In a session, Haiku would be asked for a second opinion, which may change this.'] : []),
+    ...(rows ? ['', ...columns(rows, 'lr')] : []),
+  ]
 }
 
 async function explain(typed: string, flags: JudgeFlags & { json?: boolean }): Promise<void> {
-  const { judge } = cliJudge(flags, process.env)
+  const { judge, name, why } = cliJudge(flags, process.env)
   const prompt = await textOf('prompt', typed)
-  const explanation = explanationOf(await decideFirstPrompt(prompt, judge, firstPolicy(loadTables().claude)))
+  const first = await decideFirstPrompt(prompt, judge, firstPolicy(loadTables().claude))
+  const explanation = explanationOf(first, name === 'embedded' && why.startsWith('auto'))
   if (flags.json) printJson(explanation)
   else print(...linesOf(explanation))
 }

@@ -11,7 +11,7 @@ async function launch(typed: string, flags: PlanFlags & { worktree?: string }): 
   const plan = await planLaunch(await textOf('brief', typed), judge, flags, flags.worktree)
   warn(`judged ${plan.judgedTier ?? 'none'}, applied ${plan.tier}`)
   clearExpiredFloors()
-  if (flags.worktree) await settleFloor(flags.worktree, plan)
+  if (flags.worktree) settleFloor(flags.worktree, plan)
   else if (plan.hasRange) {
     const cause = plan.agent === 'claude' ? 'add --worktree to hold it for the session' : 'floors are for Claude only'
     warn(`the range sets the starting tier only: ${cause}`)

@@ -42,7 +42,7 @@ async function orcaSpawn(typed: string, flags: SpawnFlags): Promise<void> {
   const result = { agent, tier, judgedTier, model, worktree, hasFloor: false }
   try {
     clearExpiredFloors()
-    result.hasFloor = await settleFloor(worktree.path, plan)
+    result.hasFloor = settleFloor(worktree.path, plan)
     await (runId ? startInRun(orca, runId, job, progress) : startInTerminal(orca, job, progress))
     printJson({ ...result, ...progress, leftBehind: [], error: null })
   } catch (thrown) {

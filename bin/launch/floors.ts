@@ -16,19 +16,25 @@ export function clearExpiredFloors(): void {
   }
 }
 
-async function storeFloor(folder: string, floor: Plan['floor']): Promise<void> {
-  const { fast1a64utf } = (await import('fnv-plus')).default
+/** 64-bit FNV-1a. The packages for it take longer to load than the judge does to answer. */
+function fnv1a(text: string): string {
+  const step = (hash: bigint, byte: number): bigint => BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n)
+
+  return Buffer.from(text).reduce(step, 0xcbf29ce484222325n).toString(16).padStart(16, '0')
+}
+
+function storeFloor(folder: string, floor: Plan['floor']): void {
   const worktree = realpathSync.native(folder)
-  const file = `${pathsIn(homedir()).floors}/${fast1a64utf(worktree)}.json`
-  if (!floor) return rmSync(file, { force: true })
-  writeWhole(file, JSON.stringify({ worktree, ...floor, createdAt: Date.now() } satisfies LaunchFloor))
+  const file = `${pathsIn(homedir()).floors}/${fnv1a(worktree)}.json`
+  if (floor) writeWhole(file, JSON.stringify({ worktree, ...floor, createdAt: Date.now() } satisfies LaunchFloor))
+  else rmSync(file, { force: true })
 }
 
 /**
  * Leaves the plan's floor for sessions in `folder`, and says whether there now is one. A plan with no floor withdraws
  * an earlier launch's, which would bind the new session. A range that cannot be stored is an error.
  */
-export async function settleFloor(folder: string, plan: Plan): Promise<boolean> {
+export function settleFloor(folder: string, plan: Plan): boolean {
   if (plan.agent !== 'claude') {
     const range = plan.hasRange ? ', and the range sets the starting tier only' : ''
     warn(`floors are for Claude only, so none is written${range}`)
@@ -36,7 +42,7 @@ export async function settleFloor(folder: string, plan: Plan): Promise<boolean> 
     return false
   }
   try {
-    await storeFloor(folder, plan.floor)
+    storeFloor(folder, plan.floor)
 
     return plan.floor !== undefined
   } catch (error) {
