@@ -13,7 +13,12 @@ import { systemOneJudge } from '../src/judges/systemone'
 
 export type Consultation = Pick<Outcome, 'answer' | 'calls'>
 
-type HookAsk = Omit<Ask, 'signal'> & { isFirstTurn: boolean; signal?: AbortSignal }
+type HookAsk = Omit<Ask, 'signal'> & {
+  isFirstTurn: boolean
+  signal?: AbortSignal
+  /** Called before each judge that has to be waited for. */
+  onWait?: () => void
+}
 type Setup = { choice: JudgeChoice; settings: ServerSettings }
 
 /** A hook has ten seconds in all. */
@@ -134,6 +139,7 @@ export async function consult($: EngineInterface, options: PluginOptions, ask: H
 
   const judgeNamed = (name: JudgeName): Judge => {
     if (name === 'embedded') return embeddedJudge
+    ask.onWait?.()
     const timeoutMs = timeoutOf(name, options, ask.isFirstTurn)
     if (name === 'haiku') {
       return haikuJudge({

@@ -10,6 +10,7 @@ import { FRESH } from '../src/routing/state'
 import { PROFILES } from '../src/routing/tables'
 import { readLaunchFloor, readSettingsFile } from './files'
 import { type Configuration, isHostTooOld, readConfiguration, readFacts, readHome } from './host-facts'
+import { readIsOn } from './project-switch'
 import { resume } from './resume'
 import type { Kept } from './save'
 import { savingsIn } from './savings'
@@ -47,12 +48,13 @@ async function begin($: EngineInterface, session: Session, { isModelNamed }: Con
 
 async function open($: EngineInterface, options: PluginOptions): Promise<Session | undefined> {
   if (isHostTooOld()) return undefined
-  const [id, turns, home, configuration, facts, kept] = await Promise.all([
+  const [id, turns, home, configuration, facts, isOn, kept] = await Promise.all([
     $.session.id(),
     $.session.turns(),
     readHome($),
     readConfiguration($),
     readFacts($),
+    readIsOn($),
     $.state.get({ plugin: 'tiergear', key: 'kept' }),
   ])
   const { ownModel, isModelFixed, maxEffort, allowedModels } = configuration
@@ -61,7 +63,7 @@ async function open($: EngineInterface, options: PluginOptions): Promise<Session
     id,
     options,
     home,
-    isOn: true,
+    isOn,
     isShadow: options.shadow === true,
     rules: { options: routingOptions.options, tables: PROFILES.default.claude },
     facts: { ...facts, ownModel, isModelFixed, maxEffort, allowedModels },

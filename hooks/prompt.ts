@@ -1,4 +1,4 @@
-import type { EngineInterface, PromptSubmitInput } from 'claude-code'
+import type { EngineInterface, PromptSubmitInput, Timer } from 'claude-code'
 import { certainOf, questionOf } from '../src/judges/conversation'
 import type { DecisionLine } from '../src/records/log'
 import type { PromptEvent } from '../src/routing/events'
@@ -15,9 +15,18 @@ import { advance, lineFor, newTurn, policyOf, routeNow, type Session } from './s
 
 const TYPED_ORIGINS: readonly string[] = ['composer', 'bridge', 'sdk']
 
+// A sign that came and went sooner than this would only flicker.
+const JUDGING_SIGN_AFTER_MS = 150
+
 type Judged = {
   verdict: PromptEvent['verdict']
   details: Pick<DecisionLine, 'judge' | 'judgedTier' | 'probabilities' | 'failure' | 'calls'>
+}
+
+function showJudging($: EngineInterface, session: Session, isJudging: boolean): void {
+  if (session.isJudging === isJudging) return
+  session.isJudging = isJudging
+  $.ui.invalidate('ui.render')
 }
 
 async function judged(
@@ -29,6 +38,7 @@ async function judged(
   const policy = policyOf(session)
   const allowed = judgeFor(session.routing, policy, prompt)
   if (allowed === 'none') return { verdict: 'skipped', details: {} }
+  let sign: Timer | undefined
   const { answer, calls, health, isSkipped } = await consult(
     $,
     allowed === 'embedded' ? { judge: 'embedded' } : session.options,
@@ -40,8 +50,13 @@ async function judged(
       health: session.health,
       now: policy.situation.now,
       signal,
+      onWait: () => {
+        sign ??= $.clock.after(JUDGING_SIGN_AFTER_MS, () => showJudging($, session, true))
+      },
     },
   )
+  sign?.cancel()
+  showJudging($, session, false)
   session.health = health
   bookJudges(session, calls)
   if (isSkipped) return { verdict: 'failed', details: {} }

@@ -1,5 +1,8 @@
 import type { Register } from 'claude-code'
 import { rate } from '../src/judges/embedded/judge'
+import { watchBand } from './band'
+import { registerCommand, watchCommand } from './command'
+import { passWhileOff } from './controls'
 import { watchForFailures } from './fallback'
 import { requireHost } from './host-facts'
 import { climb } from './ladder'
@@ -21,6 +24,8 @@ export const register: Register = (on, options) => {
     await requireHost($, 'tiergear needs Claude Code 2.1.341 or later, and changes nothing on this version')
     // The first verdict decodes the weights, which is better done before anybody is waiting.
     if (await sessionOf($, options)) rate({ prompt: 'warm up the judge' })
+    $.ui.invalidate('ui.render')
+    await registerCommand($)
 
     return next(e)
   })
@@ -50,7 +55,7 @@ export const register: Register = (on, options) => {
 
   on('turn.step', async function* ($, e, next) {
     const session = await sessionOf($, options)
-    if (!session?.isOn) return yield* next(e)
+    if (!session?.isOn) return yield* next(session && e.agentId === undefined ? passWhileOff(session, e) : e)
     if (e.agentId === undefined) return yield* mainStep($, session, e, next)
     const result = yield* next(e)
     if (result.usage) bookRequest(session, result.usage, { agentId: e.agentId })
@@ -105,5 +110,7 @@ export const register: Register = (on, options) => {
 
   watchForFailures(on)
   watchManualChanges(on)
+  watchBand(on, options)
   watchPane(on)
+  watchCommand(on, options)
 }

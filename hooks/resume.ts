@@ -27,7 +27,7 @@ export async function resume($: EngineInterface, session: Session, configuration
   const isRestored = configuration.modelRow === hostModel.toLowerCase() && hostModel !== configuration.standingModel
   const wasRouted = isOther && isRestored && (!record || record.lastModel === shortNameOf(hostModel))
 
-  session.routing = record?.routing ?? resumedWithoutRecord(shortNameOf(hostModel), Date.now())
+  session.routing = record?.routing.hasSent ? record.routing : resumedWithoutRecord(shortNameOf(hostModel), Date.now())
   session.memory = await recall($, record?.firstPrompt)
   session.lastModel = record?.lastModel
   if (wasRouted) Object.assign(session, { restoredModel: hostModel, facts: { ...session.facts, ownModel } })

@@ -39,7 +39,7 @@ function writtenOf(session: Session): Written {
 }
 
 function statusOf(session: Session): Omit<Status, 'updatedAt'> {
-  const { model, effort } = session.shown.running ?? {}
+  const { model, effort } = (session.isOn && !session.isShadow && session.shown.running) || {}
 
   return {
     session: session.id,
@@ -48,7 +48,7 @@ function statusOf(session: Session): Omit<Status, 'updatedAt'> {
     model: model ? shortNameOf(model) : null,
     modelId: model ?? null,
     effort: effort ?? null,
-    line: lineOf(session.shown),
+    line: session.isOn ? lineOf(session.shown, session) : 'tiergear · off',
   }
 }
 

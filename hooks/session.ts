@@ -90,6 +90,14 @@ export function policyOf(session: Session): Policy {
 
 export const routeNow = (session: Session): Route => routeOf(session.routing, policyOf(session))
 
+/** What the next request will go out with, as far as that is known. */
+export function nextSent(session: Session, { model, effort }: Route = routeNow(session)): Partial<Sent> {
+  const { ownModel, ownEffort } = session.facts
+  const isKnown = model !== undefined || ownEffort !== undefined
+
+  return { model: isKnown ? (model ?? ownModel) : undefined, effort: effort ?? ownEffort }
+}
+
 /** Tells the user, once a session. */
 export function sayOnce($: EngineInterface, session: Session, notice: string): void {
   if (session.notices.has(notice)) return
@@ -114,11 +122,8 @@ export function advance(session: Session, event: RoutingEvent): Decision | undef
   const { state, decision } = decide(session.routing, event, policyOf(session))
   session.routing = state
   if (!decision) return undefined
-  const { ownModel, ownEffort } = session.facts
-  const isKnown = decision.model !== undefined || ownEffort !== undefined
-  const next = { model: isKnown ? (decision.model ?? ownModel) : undefined, effort: decision.effort ?? ownEffort }
   // While a turn runs, the line waits for a request to carry the change.
-  session.shown = { decision, running: session.turn?.sent ? session.shown.running : next }
+  session.shown = { decision, running: session.turn?.sent ? session.shown.running : nextSent(session, decision) }
 
   return decision
 }

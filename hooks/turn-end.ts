@@ -3,7 +3,7 @@ import { NO_MEMORY, remember } from '../src/judges/conversation'
 import { resumeMessage } from './pause'
 import { save } from './save'
 import { logSavings } from './savings'
-import { addToLog, advance, type Session } from './session'
+import { addToLog, advance, nextSent, type Session } from './session'
 
 export function endTurn($: EngineInterface, session: Session, reply: string): void {
   const { turn } = session
@@ -11,6 +11,7 @@ export function endTurn($: EngineInterface, session: Session, reply: string): vo
   // A pause that was interrupted must not resume the next turn's Stop.
   resumeMessage()
   advance(session, { kind: 'turnEnded' })
+  if (turn?.isChangedByHand) session.shown = { ...session.shown, running: nextSent(session) }
   if (turn?.pendingLine) addToLog(session, turn.pendingLine)
   if (session.routing.isManual) session.memory = NO_MEMORY
   else if (turn?.prompt) {
