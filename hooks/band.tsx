@@ -138,7 +138,7 @@ function draw($: EngineInterface, band: Band, { parts, controls }: BandOptions, 
   const { Box } = ui
   const offer = offerIn($, band)
   const isOfferInRow = offer !== undefined && layout.lineColumns - offer.columns >= LEAST_LINE
-  const spans = fitLine(line, parts, layout.lineColumns - (isOfferInRow ? offer.columns : 0))
+  const spans = fitLine(line, parts, layout.lineColumns - (isOfferInRow ? offer.columns : 1))
 
   return (
     <Box flexDirection="column" flexGrow={1}>

@@ -1,4 +1,5 @@
 import type { EngineInterface, PluginOptions } from 'claude-code'
+import { shortNameOf } from '../src/costs/models'
 import type { Sent, Shown } from '../src/display/line'
 import type { Memory } from '../src/judges/conversation'
 import type { JudgeHealth } from '../src/judges/health'
@@ -113,8 +114,9 @@ export function addToLog<Line extends LogLine>(session: Session, line: Line): vo
 
 export function lineFor(session: Session, decision: Decision, by: DecisionLine['by']): DecisionLine {
   const confidence = decision.confidence === undefined ? undefined : Number(decision.confidence.toFixed(3))
+  const [own, isShadow] = [shortNameOf(session.facts.ownModel), session.isShadow || undefined]
 
-  return { type: 'decision', at: Date.now(), by, ...decision, confidence, isShadow: session.isShadow || undefined }
+  return { type: 'decision', at: Date.now(), by, ...decision, confidence, own, isShadow }
 }
 
 /** Puts an event through the engine and shows the result. Nothing is logged or written. */

@@ -19,6 +19,7 @@ const TIER_COLUMNS = { labelled: 'Tier:'.length + BUTTONS, buttons: BUTTONS, lis
 const LAYOUTS = [
   { tiers: 'labelled', isTight: false, least: 'tiergear · standard 0.62 · sonnet/medium · unchanged (low confidence)' },
   { tiers: 'buttons', isTight: false, least: 'sonnet/medium' },
+  { tiers: 'buttons', isTight: true, least: 'sonnet/medium' },
   { tiers: 'list', isTight: false, least: 'sonnet/medium' },
   { tiers: 'list', isTight: true, least: '' },
 ] as const

@@ -1,7 +1,7 @@
-import { shortNameOf } from '../costs/models'
 import { type DecisionLine, isDecisionLine, parseLogLine } from '../records/log'
 import { TIERS } from '../routing/tiers'
 import { printable } from '../text/printable'
+import { pairOf } from './line'
 import { joined, type Span, span } from './spans'
 
 const BAR_CELLS = 20
@@ -32,9 +32,8 @@ function causeOf({ by, judge, judgedTier, confidence, probabilities, failure }: 
   return judge ? 'judge abstained' : 'judge skipped'
 }
 
-function appliedOf({ model, effort, isShadow }: DecisionLine): string {
-  const name = model ? shortNameOf(String(model)) : 'session'
-  const applied = model || effort ? `${name}/${effort ?? '-'}` : name
+function appliedOf({ model, effort, own, isShadow }: DecisionLine): string {
+  const applied = model || effort ? pairOf({ model: String(model ?? own ?? 'session'), effort }) : 'session'
 
   return isShadow ? `would send ${applied}` : applied
 }

@@ -15,6 +15,8 @@ export type DecisionLine = LogLine &
     type: 'decision'
     /** What set it off: a prompt, the user's own hand, failing tools, or one of the standing rules. */
     by: 'judge' | 'manual' | 'failures' | 'rule'
+    /** The short name of the session's own model. */
+    own?: string
     /** Whose answer was used; absent when no judge was asked. */
     judge?: JudgeName
     judgedTier?: Tier
