@@ -53,7 +53,10 @@ async function readAliases($: EngineInterface): Promise<Situation['aliases']> {
 type Choices = Pick<Situation, 'isModelFixed' | 'maxEffort' | 'allowedModels'>
 
 function choicesIn(rows: readonly ConfigRow[], settings: Settings, thinkingTokens: string | undefined): Choices {
-  const isThinkingOff = rows.some(row => row.key === 'thinking' && row.value === false) || thinkingTokens === '0'
+  const isThinkingOff =
+    rows.some(row => row.key === 'thinking' && row.value === false) ||
+    settings.alwaysThinkingEnabled === false ||
+    thinkingTokens === '0'
   const cap = parseEffort(settings.maxEffortLevel)
   const allowed = settings.availableModels
 

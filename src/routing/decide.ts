@@ -166,7 +166,8 @@ function beforeStep(state: RoutingState, policy: Policy): Outcome {
   const isPlanning = policy.situation.mode === 'plan'
   const pick = state.pick && { isOverPlan: state.pick.isOverPlan && isPlanning }
   const reason = isPlanning ? 'plan mode' : 'same tier'
-  const { state: next, decision } = conclude(state, { state: { ...anchored(state, policy), pick }, reason }, policy)
+  const ruling = { state: { ...anchored(state, policy), pick }, reason, hints: { isHeld: true } } as const
+  const { state: next, decision } = conclude(state, ruling, policy)
 
   return { state: { ...next, hasSent: true }, decision: next.model === state.model ? undefined : decision }
 }

@@ -14,6 +14,8 @@ export type ModelHints = {
   /** The cache is cold and the prompt allows a fresh choice. */
   isFreeToSwitch?: boolean
   isRaised?: boolean
+  /** Nothing new is known of the work, so the model may rise but not fall. */
+  isHeld?: boolean
 }
 
 const stronger = (one: string, other: string): string => (strengthOf(other) > strengthOf(one) ? other : one)
@@ -29,7 +31,7 @@ export function isBelowOwn(state: RoutingState, { situation }: Policy): boolean 
 /** Table A's model, or the session's own where nobody entitled to has asked for a dearer one. */
 function affordable(state: RoutingState, tier: Tier, policy: Policy): string {
   const { tables, situation } = policy
-  const isAskedFor = isModelOpen(state) && (state.pick || state.marker)
+  const isAskedFor = (isModelOpen(state) || policy.options.switchModelMidSession) && (state.pick || state.marker)
   const mayExceed = isAskedFor || (!situation.isNearLimit && (situation.isAttended || state.launch))
   const usersTier = tierInEffect({ ...state, requirement: undefined }, { ...policy, project: undefined })
   const limit = mayExceed && usersTier ? stronger(situation.ownModel, tables.models[usersTier]) : situation.ownModel
@@ -60,14 +62,14 @@ function wantedModel(state: RoutingState, policy: Policy, hints: ModelHints): st
   const held = state.model ?? situation.ownModel
   const ticket = ticketModel(state, policy)
   if (ticket) return ticket
-  if (isModelOpen(state)) return tier ? affordable(state, tier, policy) : situation.ownModel
 
   const isDeep = tier !== undefined && isAbove(tier, 'standard')
   const isBackedUp = hints.needsOwnModel || (options.switchModelWhenWorthIt && (isDeep || state.isAtLeastOwnEffort))
   const least = (model: string): string => (isBackedUp ? stronger(model, backUpModel(state, tier, policy)) : model)
-  if (!tier) return least(held)
+  if (!tier) return least(isModelOpen(state) ? situation.ownModel : held)
   const forTier = affordable(state, tier, policy)
-  if (options.switchModelMidSession) return least(forTier)
+  if (isModelOpen(state) || options.switchModelMidSession)
+    return least(hints.isHeld ? stronger(held, forTier) : forTier)
   if (hints.isFreeToSwitch) return least(state.launch ? forTier : weaker(forTier, situation.ownModel))
 
   const isOutOfEffort = (hints.isRaised || isDeep) && cellOf(state.model, tier, policy) === null

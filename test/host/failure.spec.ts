@@ -1,0 +1,118 @@
+import { readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { describe, expect, it } from 'vitest'
+import { ALLOW_TOOLS, play, startHeadless } from '../rig/headless'
+import { testWorld } from '../rig/test-world'
+import { until } from '../rig/world'
+import { EASY, HARD } from './prompts'
+
+const failing = (model, reply) => request =>
+  request.kind === 'main' && request.model.includes(model) ? reply : undefined
+
+describe('a routed model that fails', () => {
+  it.each([400, 403, 404, 429, 529])('with %i gives way to the own model and is not tried again', async status => {
+    // A wait for this Retry-After would outlast the test.
+    const world = await testWorld({ script: failing('haiku', { status, headers: { 'retry-after': '59' } }) })
+    const session = startHeadless(world)
+    expect(await session.say(EASY)).toMatchObject({ result: 'Done.', is_error: false })
+    const firstTurn = world.routes()
+    await session.say(EASY)
+    expect([firstTurn[0], firstTurn.at(-1)]).toEqual(['haiku/low', 'opus/medium'])
+    if (status > 404) expect(firstTurn).toHaveLength(2)
+    expect(world.routes().slice(firstTurn.length)).toEqual([expect.stringMatching(/^opus/)])
+    expect(session.notices()).toEqual([expect.stringContaining(status > 404 ? 'five minutes' : 'this session')])
+    expect(JSON.stringify(session.rows)).not.toContain('API Error')
+  })
+
+  it('leaves a conversation that can be resumed', async () => {
+    const world = await testWorld({ script: failing('haiku', { status: 403 }) })
+    const { id } = await play(world, [EASY])
+    await play(world, [HARD], ['--resume', id])
+    const answers = world
+      .main()
+      .at(-1)
+      .body.messages.filter(({ role }) => role === 'assistant')
+    expect(answers.map(({ content }) => content.map(block => block.text))).toEqual([['Done.']])
+  })
+
+  it('for want of credits is recorded as the model that answered', async () => {
+    const world = await testWorld({ script: failing('fable', { status: 403, text: 'This model needs credits.' }) })
+    const session = await play(world, ['[max] hi', '[max] hi'])
+    expect(world.routes()).toEqual(['fable/xhigh', 'opus/medium', 'opus/max'])
+    const status = readFileSync(join(world.home, '.local/state/tiergear/status', `${session.id}.json`), 'utf8')
+    expect(JSON.parse(status)).toMatchObject({ model: 'opus', modelId: 'claude-opus-5-6' })
+  })
+
+  it('between two tool calls loses neither', async () => {
+    const world = await testWorld()
+    world.api.script = request => {
+      if (world.main().length === 1) return { tools: [{ name: 'Bash', input: { command: 'echo found-it' } }] }
+
+      return request.model.includes('haiku') ? { status: 529 } : undefined
+    }
+    const result = await startHeadless(world, ALLOW_TOOLS).say(EASY)
+    expect(result).toMatchObject({ result: 'Done.', is_error: false })
+    expect(world.main().at(-1)).toMatchObject({ model: 'claude-opus-5-6', input: expect.stringContaining('found-it') })
+  })
+
+  it('is not blamed when the own model fails too', async () => {
+    const world = await testWorld({ script: () => ({ status: 403 }) })
+    const session = startHeadless(world)
+    expect(await session.say(EASY)).toMatchObject({ is_error: true, result: expect.stringContaining('403') })
+    world.api.script = () => undefined
+    await session.say(EASY)
+    expect([world.routes()[1], world.routes().at(-1)]).toEqual(['opus/medium', 'haiku/low'])
+  })
+})
+
+it('withdraws an effort that is refused', async () => {
+  const world = await testWorld({ script: request => (request.effort === 'high' ? { status: 400 } : undefined) })
+  const session = startHeadless(world)
+  expect(await session.say(HARD)).toMatchObject({ result: 'Done.' })
+  const sent = world.main().length
+  await session.say(HARD)
+  expect(world.routes().slice(sent - 1)).toEqual(['opus/medium', 'opus/medium'])
+})
+
+it('streams a good response as it arrives', async () => {
+  let finish = () => undefined
+  const holdUntil = new Promise(resolve => {
+    finish = resolve
+  })
+  const world = await testWorld({ script: () => ({ text: 'Early words', holdUntil }) })
+  const session = startHeadless(world, ['--include-partial-messages'])
+  const result = session.say(EASY)
+  await until(() => session.rows.some(row => row.event?.delta?.text === 'Early words'))
+  finish()
+  expect([(await result).result, world.routes()]).toEqual(['Early words', ['haiku/low']])
+})
+
+it('carries on when its folder cannot be written, and says so once', async () => {
+  const world = await testWorld()
+  // Permissions do not stop root, but a file where the folder belongs stops everyone.
+  world.write('home/.local/state', 'not a folder')
+  const session = await play(world, [EASY, HARD])
+  expect(session.rows.filter(row => row.type === 'result').map(row => row.result)).toEqual(['Done.', 'Done.'])
+  expect(session.notices()).toEqual([expect.stringContaining('cannot be written')])
+})
+
+it.each([
+  ['open-session.ts', /(async function open\(.*\{\n)/, ['opus/medium', 'opus/medium']],
+  ['prompt.ts', /( +const decision = advance)/, ['opus/medium', 'opus/medium']],
+  ['step-plan.ts', /( +const wanted = )/, ['opus/medium', 'opus/medium']],
+  ['step.ts', /( +const alias = )/, ['haiku/low', 'haiku/low']],
+  ['ladder.ts', /( +const before = )/, ['haiku/low', 'haiku/low']],
+  ['turn-end.ts', /( +resumeMessage\(\))/, ['haiku/low', 'haiku/low']],
+])('finishes the turn after a throw in hooks/%s', async (name, place, routes) => {
+  const world = await testWorld()
+  const file = join(world.plugin, 'hooks', name)
+  const source = readFileSync(file, 'utf8')
+  expect(source).toMatch(place)
+  const thrower = "if (Date.now()) throw new Error('broken');\n"
+  writeFileSync(file, source.replace(place, name === 'open-session.ts' ? `$1${thrower}` : `${thrower}$1`))
+  const tools = [{ name: 'Bash', input: { command: 'echo once >> ran' } }]
+  world.api.script = request => (request.isToolStep ? undefined : { tools })
+  expect(await startHeadless(world, ALLOW_TOOLS).say(EASY)).toMatchObject({ result: 'Done.', is_error: false })
+  expect(world.routes()).toEqual(routes)
+  expect(readFileSync(join(world.project, 'ran'), 'utf8')).toBe('once\n')
+})

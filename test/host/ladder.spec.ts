@@ -1,0 +1,81 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, it } from 'vitest'
+import { ALLOW_TOOLS, startHeadless } from '../rig/headless'
+import { testWorld } from '../rig/test-world'
+import { EASY } from './prompts'
+
+const bash = command => ({ name: 'Bash', input: { command } })
+const [FAILS, PASSES] = [bash('make broken'), bash('make fixed')]
+const times = (count, item) => Array(count).fill(item)
+
+/** A session whose model makes these tool calls, one a request, and then answers. */
+async function calling(calls, options = {}, args = ALLOW_TOOLS) {
+  const world = await testWorld(options)
+  world.write('project/Makefile', 'broken:\n\tfalse\nfixed:\n\ttrue\n')
+  const queue = typeof calls === 'function' ? calls(world) : [...calls]
+  world.api.script = request => (request.kind === 'main' && queue.length > 0 ? { tools: [queue.shift()] } : undefined)
+
+  return { world, session: startHeadless(world, args) }
+}
+
+it("raises the effort inside the turn after three failing runs, and the user's Stop hook runs once", async () => {
+  const settings = { hooks: { Stop: [{ hooks: [{ type: 'command', command: 'cat >> stops' }] }] } }
+  const { world, session } = await calling(times(3, FAILS), { settings })
+  expect(await session.say(EASY)).toMatchObject({ result: 'Done.' })
+  expect(world.routes()).toEqual([...times(3, 'haiku/low'), 'haiku/medium'])
+  const stop = JSON.parse(readFileSync(join(world.project, 'stops'), 'utf8'))
+  expect(stop).toMatchObject({ stop_hook_active: false, last_assistant_message: 'Done.' })
+})
+
+it('returns to where the task started at the prompt after a passing check', async () => {
+  const { world, session } = await calling([...times(3, FAILS), PASSES])
+  await session.say(EASY)
+  await session.say(EASY)
+  expect(world.routes().slice(3)).toEqual(['haiku/medium', 'haiku/medium', 'haiku/low'])
+})
+
+it('changes the model only where a message begins, and tells Claude once to stop at the top', async () => {
+  const { world, session } = await calling(times(24, FAILS))
+  expect(await session.say(EASY)).toMatchObject({ result: 'Done.', is_error: false })
+  const requests = world.main()
+  const changes = requests.filter((request, index) => request.route !== requests[index - 1]?.route)
+  expect(changes.map(({ route }) => route)).toEqual([
+    'haiku/low',
+    'haiku/medium',
+    'haiku/high',
+    'opus/high',
+    'opus/max',
+  ])
+  expect(changes.some(({ isToolStep }) => isToolStep)).toBe(false)
+  expect(requests.filter(({ input }) => input.includes('ask how to go on'))).toHaveLength(1)
+})
+
+it('raises for the same tool failure three times', async () => {
+  const { world, session } = await calling(times(3, { name: 'Read', input: { file_path: 'missing.txt' } }))
+  await session.say(EASY)
+  expect(world.routes().at(-1)).toBe('haiku/medium')
+})
+
+it('does not count the red step after a test is written', async () => {
+  const { world, session } = await calling(({ project }) => [
+    { name: 'Write', input: { file_path: join(project, 'sum.test.js'), content: 'test()' } },
+    ...times(3, FAILS),
+  ])
+  await session.say(EASY)
+  expect(world.routes()).toEqual(times(5, 'haiku/low'))
+})
+
+it('does not count a refusal or a search that finds nothing', async () => {
+  const { world, session } = await calling(
+    ({ project }) => [
+      ...times(3, FAILS),
+      ...times(3, { name: 'Write', input: { file_path: join(project, 'a.txt'), content: '' } }),
+      ...times(3, bash('grep absent Makefile')),
+    ],
+    {},
+    ['--permission-mode', 'manual'],
+  )
+  expect((await session.say(EASY)).permission_denials).toHaveLength(6)
+  expect(world.routes()).toEqual(times(10, 'haiku/low'))
+})
