@@ -28,6 +28,7 @@ type Written = {
 
 // The store is one file for all sessions and costs the most to write, so a burst of changes shares one write.
 const RECORD_DELAY_MS = 500
+const REDRAW_DELAY_MS = 100
 
 const written = new WeakMap<Session, Written>()
 
@@ -101,6 +102,11 @@ function enqueue($: EngineInterface, session: Session, write: () => Promise<unkn
     .then(undefined, () => undefined) as Promise<void>
 
   return done.queue
+}
+
+/** Redraws once a request has left, without waiting for its answer. */
+export function redrawSoon($: EngineInterface): void {
+  $.clock.after(REDRAW_DELAY_MS, () => $.ui.invalidate('ui.render'))
 }
 
 /** Redraws, and copies the session to the host's state and to disk. Never await it on a request's path. */

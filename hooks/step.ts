@@ -9,7 +9,7 @@ import { idOf } from '../src/routing/reach'
 import { oneOf, parseEffort } from '../src/routing/tiers'
 import { attempt, type NextStep, type Step } from './fallback'
 import { pause } from './pause'
-import { save } from './save'
+import { redrawSoon, save } from './save'
 import { bookRequest } from './savings'
 import { addToLog, advance, apply, newTurn, policyOf, type Session, sayOnce, type Turn } from './session'
 import { planStep, type StepPlan } from './step-plan'
@@ -83,6 +83,7 @@ async function* fallBack(
   const ownPlan = { route: {}, sent: own, isPause: false }
   turn.isUntouched = true
   noteSending(session, turn, ownPlan)
+  redrawSoon($)
   const result = yield* next(e)
   // When the session's own model fails too, the route was not at fault.
   if (result.stopReason !== null) {
@@ -115,6 +116,7 @@ export async function* mainStep($: EngineInterface, session: Session, asked: Tur
   }
   noteSending(session, turn, plan)
   const isNews = session.logged !== logged || pairOf(plan.sent) !== before
+  if (isNews) redrawSoon($)
   const routed = { ...e, model: plan.route.model ?? e.model, effort: plan.route.effort ?? e.effort }
   const isRouted = !session.isShadow && (routed.model !== e.model || routed.effort !== e.effort)
   const sending = attempt(isRouted ? routed : e, next, {

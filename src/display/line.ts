@@ -43,7 +43,8 @@ export function lineSpans({ decision, running }: Shown, parts: LineParts, { isSh
     )
   const text = parts.modelEffort && running && pairOf(running)
   const pair = text && joined(' ', span('quiet', isShadow && 'would send'), span('plain', text))
-  const obstacle = span('warning', parts.reason && decision.obstacle)
+  // A usage limit comes and goes between decisions, so it has an alert of its own.
+  const obstacle = span('warning', parts.reason && decision.obstacle !== 'near usage limit' && decision.obstacle)
   if (isPending) return joined(' · ', start, verdict, pair)
   if (!isApplied(decision)) {
     return joined(

@@ -47,7 +47,8 @@ export async function startTerminal(world: World, args: string[] = [], size = [1
       () => `${wanted} on this screen:\n${screen()}`,
     )
   }
-  await sees('❯')
+  // In screen reader mode the prompt is a dollar sign.
+  await sees(/❯|^\$/m)
 
   return {
     id,
@@ -56,7 +57,7 @@ export async function startTerminal(world: World, args: string[] = [], size = [1
     press: (...keys) => void tmux('send-keys', ...keys),
     async submit(line) {
       tmux('send-keys', '-l', '--', line)
-      await sees(new RegExp(`❯\\s${line.slice(0, 30).replace(/[^\w\s]/g, '\\$&')}[^❯]*$`))
+      await sees(new RegExp(`[❯$]\\s${line.slice(0, 30).replace(/[^\w\s]/g, '\\$&')}[^❯]*$`))
       tmux('send-keys', 'Enter')
     },
     async click(label, row = /./) {
