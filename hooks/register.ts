@@ -12,9 +12,11 @@ import { watchPane } from './pane'
 import { resumeMessage } from './pause'
 import { takePrompt } from './prompt'
 import { finishSaving, save } from './save'
-import { bookCompaction, bookRequest, settle } from './savings'
+import { bookCompaction, settle } from './savings'
 import { advance } from './session'
 import { mainStep } from './step'
+import { subagentStep } from './subagents/step'
+import { endSubagentRun, noteSubagentTool, watchSubagents } from './subagents/watch'
 import { endTurn } from './turn-end'
 
 /** Wiring only. A hook that throws is skipped by the host, and its event goes on as if tiergear were not there. */
@@ -56,16 +58,14 @@ export const register: Register = (on, options) => {
   on('turn.step', async function* ($, e, next) {
     const session = await sessionOf($, options)
     if (!session?.isOn) return yield* next(session && e.agentId === undefined ? passWhileOff(session, e) : e)
-    if (e.agentId === undefined) return yield* mainStep($, session, e, next)
-    const result = yield* next(e)
-    if (result.usage) bookRequest(session, result.usage, { agentId: e.agentId })
 
-    return result
+    return yield* e.agentId === undefined ? mainStep($, session, e, next) : subagentStep($, session, e, next)
   })
 
   on('tool.call', async ($, e, next) => {
     const result = await next(e)
     const session = activeSession()
+    if (session && e.agentId !== undefined) await noteSubagentTool($, e, result)
 
     return session && e.agentId === undefined ? climb($, session, e, result) : result
   })
@@ -80,6 +80,7 @@ export const register: Register = (on, options) => {
   })
 
   on('turn.complete', async ($, e, next) => {
+    if (e.agentId !== undefined) endSubagentRun($, e.agentId)
     const session = activeSession()
     if (session && e.agentId === undefined) {
       endTurn($, session, e.answer)
@@ -110,6 +111,7 @@ export const register: Register = (on, options) => {
 
   watchForFailures(on)
   watchManualChanges(on)
+  watchSubagents(on, options)
   watchBand(on, options)
   watchPane(on)
   watchCommand(on, options)
