@@ -1,5 +1,7 @@
 import type { EngineInterface, On, RenderElement } from 'claude-code'
+import { delegationSpans, recentDelegations } from '../src/delegation/history'
 import { decisionSpans, judgeNameOf, oddsOf, recentDecisions, timeOf } from '../src/display/recent'
+import type { Span } from '../src/display/spans'
 import type { DecisionLine } from '../src/records/log'
 import { openSession } from './open-session'
 import type { Session } from './session'
@@ -7,6 +9,7 @@ import { drawSpans, type Ui } from './spans'
 
 const PANE = 'tiergear'
 const MAX_DECISIONS = 100
+const MAX_DELEGATIONS = 12
 // What a usual decision takes on one row.
 const COLUMNS = 68
 
@@ -41,18 +44,30 @@ function verdictSection(ui: Ui, decisions: readonly DecisionLine[], hasBars: boo
   return section(ui, `Latest verdict (${judgeNameOf(latest)}, ${timeOf(latest.at)})`, rows)
 }
 
-function decisionsSection(ui: Ui, decisions: readonly DecisionLine[]): RenderElement | false {
+function timedRow(ui: Ui, at: number, spans: Span[]): RenderElement {
   const { Box, Text } = ui
-  const rows = decisions.map(line => (
+
+  return (
     <Box columnGap={2}>
       <Box flexShrink={0}>
         <Text dimColor tabular>
-          {timeOf(line.at)}
+          {timeOf(at)}
         </Text>
       </Box>
-      {drawSpans(ui, decisionSpans(line))}
+      {drawSpans(ui, spans)}
     </Box>
-  ))
+  )
+}
+
+function delegationsSection(ui: Ui, log: readonly string[]): RenderElement | false {
+  const rows = recentDelegations(log, MAX_DELEGATIONS).map(each => timedRow(ui, each.start.at, delegationSpans(each)))
+
+  return section(ui, 'Subagents', rows)
+}
+
+function decisionsSection(ui: Ui, decisions: readonly DecisionLine[]): RenderElement | false {
+  const { Text } = ui
+  const rows = decisions.map(line => timedRow(ui, line.at, decisionSpans(line)))
 
   return section(ui, 'Recent decisions', rows.length > 0 ? rows : [<Text dimColor>None yet.</Text>])
 }
@@ -65,6 +80,7 @@ async function sectionsOf($: EngineInterface, ui: Ui, session: Session): Promise
   return [
     !session.isOn && section(ui, 'Off for this project', ['/tiergear on turns it back on.']),
     verdictSection(ui, decisions, !isScreenReader),
+    delegationsSection(ui, session.log),
     decisionsSection(ui, decisions),
   ]
 }

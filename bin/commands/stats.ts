@@ -8,13 +8,14 @@ import { codeOf, filesIn, forEachLine } from '../files'
 import { daysOf } from '../flags'
 import { print, printJson, warn } from '../output'
 import { decisionTally } from '../stats/decisions'
+import { delegationTally } from '../stats/delegations'
 import { judgeTally } from '../stats/judges'
 import { savingsTally } from '../stats/savings'
 import type { Tally } from '../stats/tally'
 import { examples, paint } from '../style'
 
 /** In the order in which they are printed. */
-const SECTIONS: ((since: number) => Tally)[] = [savingsTally, decisionTally, judgeTally]
+const SECTIONS: ((since: number) => Tally)[] = [savingsTally, decisionTally, delegationTally, judgeTally]
 
 const DAY_MS = 24 * 3_600_000
 

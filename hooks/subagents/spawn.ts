@@ -45,7 +45,7 @@ async function judgedTask(
   if (byRule) return { assessment: byRule }
   if (isPinned(FRESH, policy)) return { assessment: { tier: floorOf(FRESH, policy), reason: 'pinned' } }
   const { answer, calls, health } = await consult($, session.options, {
-    question: { prompt: brief.task },
+    question: { prompt: brief.prompt },
     isFirstTurn: true,
     isModelAtStake: true,
     mayCallModel: !session.facts.isNearLimit,
@@ -92,7 +92,7 @@ async function resume(
   const { agent, course, tasks } = delegation
   if (prompt && !prompt.includes(tasks.at(-1) ?? prompt)) tasks.push(prompt)
   if (!prompt || !course || !delegation.isRouted || session.routing.isManual) return
-  const { assessment, calls = [] } = await judgedTask($, session, { agent, task: prompt }, signal)
+  const { assessment, calls = [] } = await judgedTask($, session, { agent, prompt }, signal)
   charge(session, delegation, () => bookJudges(session, calls))
   const fresh = startCourse({ agent, assessment, own: course.own }, boundsFor(session, delegation.contextTokens))
   if (isHigher(fresh.sent, course.sent)) escalate($, session, delegation, 'harder message', fresh)
@@ -112,21 +112,21 @@ export async function spawn(
 
     return next(e)
   }
-  const { subagentType: agent } = e
-  const task = `${e.description}\n\n${e.prompt}`
+  const { subagentType: agent, description, prompt } = e
+  const task = `${description}\n\n${prompt}`
   const isWanted = session.options.subagents !== 'off' && !session.routing.isManual
   const isForAll = session.options.subagents === 'all'
   const [namer] = await Promise.all([namedBy($, session, e), isWanted && refreshFacts($, session, 0)])
   const exempt = exemption(e) ?? (namer && !isForAll ? 'named' : undefined)
   const judged: Judged =
     isWanted && !exempt
-      ? { ...(await judgedTask($, session, { agent, task }, next.signal)), requirement }
+      ? { ...(await judgedTask($, session, { agent, description, prompt }, next.signal)), requirement }
       : { assessment: { reason: exempt ?? 'named' } }
   const { tier } = judged.assessment
   const contextTokens = tier && (await prefixTokens($, session)) + Math.ceil(task.length / CHARS_PER_TOKEN)
   const isTold = tier && isAbove('deep', tier) && !tierOfAgent(agent) && isActing(session)
 
-  const started = next(isTold ? { ...e, prompt: `${e.prompt}\n\n${HOW_TO_ESCALATE}` } : e).then(result => {
+  const started = next(isTold ? { ...e, prompt: `${prompt}\n\n${HOW_TO_ESCALATE}` } : e).then(result => {
     // Claude Code's own agents can name a model too. Explore's is only a cap on the one that it inherits.
     const isOwnChoice = result.model !== e.parentModel && !isReadOnlyAgent(agent) && !tierOfAgent(agent)
     const isKept = !exempt && isOwnChoice && !isForAll

@@ -8,8 +8,8 @@ import { chanceAtLeast, chanceAtMost, type Verdict } from '../routing/verdict'
 import { cut } from '../text/cut'
 import { isReadOnlyAgent, tierOfAgent } from './agents'
 
-/** A subagent's type, and its description and prompt as one text. */
-export type Brief = { agent: string; task: string }
+/** `agent` is the subagent's type. */
+export type Brief = { agent: string; description?: string; prompt: string }
 
 export type StartReason =
   | 'search'
@@ -55,11 +55,12 @@ const DEEP = new RegExp(
   'i',
 )
 
-const isDeepWork = ({ agent, task }: Brief): boolean => DEEP.test(`${agent} ${cut(task, MAX_SEARCHED_CHARS)}`)
-const isSensitive = ({ task }: Brief): boolean => SENSITIVE.test(cut(task, MAX_SEARCHED_CHARS))
+function wordsOf({ agent, description = '', prompt }: Brief): string {
+  return cut(`${agent}\n${description}\n${prompt}`, MAX_SEARCHED_CHARS)
+}
 
 function withSensitiveFloor(assessment: Assessment, brief: Brief): Assessment {
-  const isLifted = assessment.tier && isAbove('standard', assessment.tier) && isSensitive(brief)
+  const isLifted = assessment.tier && isAbove('standard', assessment.tier) && SENSITIVE.test(wordsOf(brief))
 
   return isLifted ? { tier: 'standard', reason: 'sensitive work' } : assessment
 }
@@ -69,7 +70,7 @@ export function assessByRule(brief: Brief, { situation }: Policy): Assessment | 
   const tier = tierOfAgent(brief.agent)
   const isReadOnly = isReadOnlyAgent(brief.agent)
   if (tier && (isReadOnly || tier === 'deep')) return { tier, reason: 'tiered agent' }
-  if (isDeepWork(brief)) return { tier: 'deep', reason: 'deep work' }
+  if (DEEP.test(wordsOf(brief))) return { tier: 'deep', reason: 'deep work' }
   if (tier) return withSensitiveFloor({ tier, reason: 'tiered agent' }, brief)
   if (isReadOnly) return { tier: 'quick', reason: 'search' }
 

@@ -12,7 +12,8 @@ export type SavingsLine = LogLine & {
   added: Totals
 }
 
-const isTotals = (value: unknown): boolean => isObject(value) && TOTAL_NAMES.every(name => Number.isFinite(value[name]))
+export const isTotals = (value: unknown): boolean =>
+  isObject(value) && TOTAL_NAMES.every(name => Number.isFinite(value[name]))
 
 export function isSavingsLine(line: LogLine | undefined): line is SavingsLine {
   const { type, since, totals, added } = (line ?? {}) as Partial<SavingsLine>

@@ -15,7 +15,10 @@ type Body = {
 }
 
 export type ApiRequest = {
-  /** `side` is a request with no tools: a title, a judge, a verifier. */
+  /**
+   * `side` is a request with no tools: a title, a judge, a verifier. `subagent` is one with an agent's id in its
+   * headers, which the fork of a skill that the user typed does not have.
+   */
   kind: 'main' | 'subagent' | 'side'
   agentId?: string
   model: string
