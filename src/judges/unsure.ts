@@ -1,7 +1,7 @@
 import { chanceAtLeast, type Verdict } from '../routing/verdict'
 
-/** The lowest that keeps second opinions under 35% of prompts, with a margin: see scripts/second-opinion.ts. */
-export const DOUBT_FROM = 0.17
+/** Keeps second opinions to a third of the training prompts: see scripts/second-opinion.ts. */
+export const DOUBT_FROM = 0.18
 /** Work that is more likely deep than not gets the strong model, and no small model talks it down. */
 const DOUBT_TO = 0.5
 
