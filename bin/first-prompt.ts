@@ -1,3 +1,4 @@
+import { shortNameOf } from '../src/costs/models'
 import { valueAt } from '../src/judges/json'
 import type { Answer, Judge } from '../src/judges/judge'
 import type { JsonObject } from '../src/records/json'
@@ -13,22 +14,23 @@ import { parseEffort } from '../src/routing/tiers'
 import { claudeSettings } from './claude-settings'
 
 /** `answer` is absent when a marker made it needless to ask. */
-export type FirstPrompt = { decision: Decision; answer?: Answer }
+export type FirstPrompt = { decision: Decision; answer?: Answer; model: string }
 
-/** Claude Code's default. */
-export const OWN_MODEL = 'opus'
+/** Claude Code's default, and then what stands in for it where the settings do not allow it. */
+const OWN_MODELS = ['opus', 'sonnet', 'fable', 'haiku']
 
 /** A new session in `folder` that somebody is watching: the default options, within Claude Code's settings. */
 export function firstPolicy(tables: AgentTables, folder = '.'): Policy {
   const settings = claudeSettings(folder)
   const { availableModels, maxEffortLevel, env } = settings
+  const allowedModels = Array.isArray(availableModels) ? availableModels.map(String) : undefined
   const situation = {
     now: Date.now(),
-    ownModel: OWN_MODEL,
+    ownModel: OWN_MODELS.find(model => allowedModels?.map(shortNameOf).includes(model)) ?? 'opus',
     isAttended: true,
     mode: valueAt(settings, 'permissions', 'defaultMode') === 'auto' ? 'auto' : undefined,
     maxEffort: parseEffort(maxEffortLevel),
-    allowedModels: Array.isArray(availableModels) ? availableModels.map(String) : undefined,
+    allowedModels,
     aliases: aliasesIn({ ...(env as JsonObject) }),
   }
 
@@ -41,5 +43,5 @@ export async function decideFirstPrompt(prompt: string, judge: Judge, policy: Po
   const verdict = answer?.kind === 'verdict' ? answer.verdict : (answer?.kind ?? 'skipped')
   const { decision } = decide(FRESH, { kind: 'prompt', verdict, marker }, policy)
 
-  return { decision: decision as Decision, answer }
+  return { decision: decision as Decision, answer, model: decision?.model ?? policy.situation.ownModel }
 }

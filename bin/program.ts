@@ -1,6 +1,6 @@
 import { Command, CommanderError } from 'commander'
 import { description, version } from '../package.json'
-import { warn } from './output'
+import { print, warn } from './output'
 import { UsageError } from './usage-error'
 
 /** A command's module. `define` gives the command its description, arguments, flags, example and action. */
@@ -14,7 +14,10 @@ async function programFor(commands: Commands, typed: string | undefined): Promis
     .version(version)
     .enablePositionalOptions()
     .exitOverride()
-    .configureOutput({ outputError: message => warn(message.replace(/^error: /, '').trim()) })
+    .configureOutput({
+      writeOut: help => print(help.trimEnd()),
+      outputError: message => warn(message.replace(/^error: /, '').trim()),
+    })
   const all = Object.entries(commands)
   const named = all.filter(([name]) => name === typed)
   for (const [name, load] of named.length > 0 ? named : all) (await load()).define(program.command(name))

@@ -3,7 +3,7 @@ import type { JudgeName } from '../../src/judges/judge'
 import { isUnsure } from '../../src/judges/unsure'
 import type { Reason } from '../../src/routing/events'
 import { type Effort, isAbove, TIERS, type Tier } from '../../src/routing/tiers'
-import { decideFirstPrompt, type FirstPrompt, firstPolicy, OWN_MODEL } from '../first-prompt'
+import { decideFirstPrompt, type FirstPrompt, firstPolicy } from '../first-prompt'
 import { textOf, withJudgeFlags } from '../flags'
 import { cliJudge, type JudgeFlags } from '../judge'
 import { print, printJson } from '../output'
@@ -24,12 +24,12 @@ type Explanation = {
   wantsSecondOpinion: boolean
 }
 
-function explanationOf({ decision, answer }: FirstPrompt, mayAskHaiku: boolean): Explanation {
+function explanationOf({ decision, answer, model }: FirstPrompt, mayAskHaiku: boolean): Explanation {
   const isSure = answer?.kind === 'verdict' && !isUnsure(answer.verdict)
 
   return {
     tier: decision.tier ?? null,
-    model: decision.tier ? (decision.model ?? OWN_MODEL) : null,
+    model: decision.tier ? model : null,
     effort: decision.effort ?? null,
     reason: decision.reason,
     confidence: decision.confidence ?? null,

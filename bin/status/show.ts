@@ -31,14 +31,18 @@ function hostStatus(): Promise<JsonObject | undefined> | undefined {
 
 const statusIn = (file: string): Status | undefined => parseStatus(textIn(file))
 
-function latestStatus(home: string): Status | undefined {
-  const newer = (one?: Status, other?: Status): Status | undefined =>
-    (other?.updatedAt ?? -1) > (one?.updatedAt ?? -1) ? other : one
+function newestIn(folder: string): Status | undefined {
+  try {
+    const statuses = filesIn(folder, '.json').flatMap(file => statusIn(file) ?? [])
 
-  return (
-    statusIn(latestStatusFile(home)) ?? filesIn(pathsIn(home).status, '.json').map(statusIn).reduce(newer, undefined)
-  )
+    return statuses.sort((one, other) => other.updatedAt - one.updatedAt)[0]
+  } catch {
+    return undefined
+  }
 }
+
+const latestStatus = (home: string): Status | undefined =>
+  statusIn(latestStatusFile(home)) ?? newestIn(pathsIn(home).status)
 
 /** Always exits with 0, at once: a status line shows any other code, and an open stdin would keep Node alive. */
 export async function showStatus(request: StatusRequest): Promise<never> {

@@ -1,0 +1,86 @@
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { readFileSync } from 'node:fs'
+import { text } from 'node:stream/consumers'
+import { expect, test } from 'vitest'
+import { useCli } from '../rig/cli'
+import { run } from '../rig/headless'
+import { testWorld } from '../rig/test-world'
+import { REPO, until, type World } from '../rig/world'
+import { HARD } from './fixtures'
+
+const tiergear = useCli()
+
+async function onTerminal(world: World, command: string): Promise<string> {
+  const tmux = (...words: string[]) => run(world, 'tmux', ['-u', '-f', '/dev/null', '-S', `${world.root}/t`, ...words])
+  const screen = world.write('screen', '')
+  await tmux('new-session', '-d', `${command}; tmux capture-pane -p -e > ${screen}`)
+
+  return until(() => readFileSync(screen, 'utf8'))
+}
+
+test('every command has help with an example of itself', async () => {
+  const world = await testWorld()
+  const { stdout } = await tiergear(world, ['--help'])
+  const names = [...stdout.matchAll(/^ {2}([a-z-]+) \[options]/gm)].map(([, name = '']) => name)
+
+  expect(names).toEqual(expect.arrayContaining(['explain', 'launch', 'orca-spawn', 'status', 'stats', 'doctor']))
+  for (const name of names) {
+    const help = await tiergear(world, [name, '--help'])
+    expect(help).toMatchObject({ code: 0, stdout: expect.stringMatching(`Examples?:\n.*tiergear ${name}`) })
+  }
+})
+
+test('the CLI, the package and the plugin have one version', async () => {
+  const versionIn = (file: string) => JSON.parse(readFileSync(`${REPO}/${file}`, 'utf8')).version
+
+  expect((await tiergear(await testWorld(), ['--version'])).stdout.trim()).toBe(versionIn('package.json'))
+  expect(versionIn('.claude-plugin/plugin.json')).toBe(versionIn('package.json'))
+})
+
+test.each([
+  [['lanch', 'hi'], "unknown command 'lanch' (Did you mean launch?)"],
+  [['launch'], "missing required argument 'brief'"],
+  [['launch', 'fix', 'the', 'bug'], 'too many arguments'],
+  [['launch', 'hi', '--bogus'], "unknown option '--bogus'"],
+  [['launch', 'hi', '--agent', 'gemini'], '--agent must be one of claude, codex, not "gemini"'],
+  [['launch', 'hi', '--judge', 'haiku'], 'answers only inside Claude Code'],
+  [['launch', 'hi', '--worktree', 'nowhere'], '--worktree must be a folder that exists'],
+  [['explain', ' \n'], 'the prompt is empty'],
+  [['explain', '-'], 'the prompt is empty'],
+  [['orca-spawn', 'hi'], "required option '--name <task>'"],
+  [['stats', 'week'], 'days must be a number above 0'],
+  [['stats', '0'], 'days must be a number above 0'],
+  [['status', 'colour'], 'must be one of tier, state, model, effort'],
+  [['status', '--session'], 'argument missing'],
+])('%j exits with 2 and one line', async (args, message) => {
+  const { code, stdout, stderr } = await tiergear(await testWorld(), args)
+
+  expect({ code, stdout }).toEqual({ code: 2, stdout: '' })
+  expect(stderr).toMatch(/^tiergear: .*\n$/)
+  expect(stderr).toContain(message)
+})
+
+test.each([[['explain', 'hi']], [['stats']], [['status', '--json']], [['--help']]])(
+  '%j is quiet when its reader has gone',
+  async args => {
+    const { env } = await testWorld()
+    const child = spawn(process.execPath, [tiergear.built().entry, ...args], { env, stdio: ['ignore', 'pipe', 'pipe'] })
+    child.stdout.destroy()
+
+    expect(await Promise.all([text(child.stderr), once(child, 'close')])).toEqual(['', [0, null]])
+  },
+)
+
+test('a terminal gets bars and colour, NO_COLOR only bars, and a pipe neither', async () => {
+  const command = `${tiergear.built().entry} explain '${HARD}'`
+  const coloured = await onTerminal(await testWorld(), command)
+  const plain = await onTerminal(await testWorld(), `NO_COLOR=1 ${command}`)
+  const { stdout: piped } = await tiergear(await testWorld(), ['explain', HARD])
+
+  expect([coloured, plain, piped].map(shown => [shown.includes('█'), shown.includes('\x1b[')])).toEqual([
+    [true, true],
+    [true, false],
+    [false, false],
+  ])
+})
