@@ -57,7 +57,7 @@ const ROUTING: Record<keyof RoutingState, Check> = {
   ownValues: optional(shaped({ upTo: maybeTier })),
   isAtLeastOwnEffort: optional(flag),
   touched: optional(among(['pick', 'change'])),
-  requirement: optional(shaped({ tier: maybeTier, model: optional(text), effort: maybeEffort })),
+  requirement: optional(shaped({ tier: maybeTier, stage: maybeTier, model: optional(text), effort: maybeEffort })),
   refused: value => Array.isArray(value) && value.every(text),
   blocked: each(value => value === null || count(value)),
   caches: each(shaped({ at: count, tokens: count, effort: maybeEffort })),

@@ -1,7 +1,16 @@
 import type { Policy } from './policy'
-import type { RoutingState } from './state'
+import type { Requirement, RoutingState } from './state'
 import { effortRowOf } from './tables'
 import { atLeast, atMost, effortRank, isAbove, type Tier } from './tiers'
+
+export const withoutProject = (policy: Policy): Policy => ({ ...policy, project: undefined })
+
+/** The repository's rules for the work in hand. A pick or a marker sets them aside, and the user's own values a ticket. */
+export function requirementOf({ requirement, pick, marker, ownValues }: RoutingState): Requirement {
+  if (!requirement || pick || marker) return {}
+
+  return ownValues ? { tier: requirement.tier, stage: requirement.stage } : requirement
+}
 
 /** The floor that the user answers for: the session's own and the `minTier` option, no higher than their pick. */
 function userFloorOf(state: RoutingState, { options }: Policy): Tier {
@@ -27,6 +36,14 @@ export function floorOf(state: RoutingState, policy: Policy): Tier {
   const project = policy.project?.floor && atMost(policy.project.floor, state.pick && state.tier)
 
   return atMost(atLeast(userFloorOf(state, policy), project), ceilingOf(state, policy))
+}
+
+/** What a ticket's lines cannot go under: every floor but the judge's own and a stage's. */
+export function ticketFloorOf(state: RoutingState, policy: Policy): Tier {
+  const standing = floorOf(state.floor?.setBy === 'judge' ? { ...state, floor: undefined } : state, policy)
+  const planning = policy.situation.mode === 'plan' ? 'deep' : undefined
+
+  return atMost(atLeast(standing, state.requirement?.tier, state.loan, planning), ceilingOf(state, policy))
 }
 
 /** With the model held, trivial would only repeat quick's effort. */
@@ -56,16 +73,19 @@ export function tierInEffect(state: RoutingState, policy: Policy): Tier | undefi
   if (state.marker) return state.marker.tier
   const isPlanning = policy.situation.mode === 'plan' && !state.pick?.isOverPlan
   const base = state.tier ?? ownTierOf(policy)
-  const raised = atLeast(
-    base,
-    state.loan,
-    floorOf(state, policy),
-    state.requirement?.tier,
-    isPlanning ? 'deep' : undefined,
-  )
+  const { tier: ruled, stage } = requirementOf(state)
+  const raised = atLeast(base, state.loan, floorOf(state, policy), ruled, stage, isPlanning ? 'deep' : undefined)
   const tier = atMost(raised, atLeast(ceilingOf(state, policy), state.pick && state.tier))
 
   return state.tier || isAbove(tier, base) ? tier : undefined
+}
+
+/** The repository's rules hold the tier above where it would be without them. */
+export function isLiftedByProject(state: RoutingState, policy: Policy): boolean {
+  if (!state.requirement && !policy.project?.floor) return false
+  const unruled = tierInEffect({ ...state, requirement: undefined }, withoutProject(policy)) ?? ownTierOf(policy)
+
+  return isAbove(tierInEffect(state, policy) ?? 'trivial', unruled)
 }
 
 /** The user's own model and effort stand at this step. */

@@ -1,9 +1,18 @@
 import { shortNameOf } from '../costs/models'
-import { isOnOwnValues, isTrivialOff, ownTierOf, tierInEffect, userCeilingOf } from './bounds'
+import {
+  isLiftedByProject,
+  isOnOwnValues,
+  isTrivialOff,
+  ownTierOf,
+  requirementOf,
+  tierInEffect,
+  userCeilingOf,
+} from './bounds'
 import type { Decision, Reason, Route, RoutingEvent } from './events'
 import { chooseModel, isBelowOwn, offerOf } from './model-rules'
 import type { Policy } from './policy'
 import { type PromptRuling, promptRuling } from './prompt-rules'
+import { underTurnRule } from './requirement'
 import { routeOf } from './route'
 import type { RoutingState } from './state'
 import { lend, repaid } from './stuck-rules'
@@ -98,12 +107,8 @@ function rule(state: RoutingState, event: DecidingEvent, policy: Policy): Prompt
       return state.isManual
         ? { state, reason: 'manual' }
         : lend({ ...anchored(state, policy), isFailing: true }, policy)
-    case 'requirement': {
-      const tier = event.requirement.tier && atLeast(event.requirement.tier, state.requirement?.tier)
-      const requirement = { ...state.requirement, ...event.requirement, tier: tier ?? state.requirement?.tier }
-
-      return { state: { ...state, requirement }, reason: 'project rule' }
-    }
+    case 'requirement':
+      return { state: underTurnRule(state, event.requirement, policy), reason: 'project rule' }
     case 'routeFailed':
       return { state: withFailure(state, event, event.isBusy, policy), reason: 'route failed' }
   }
@@ -116,6 +121,8 @@ function changeOf(from: Tier | undefined, to: Tier | undefined): Decision['chang
   return isAbove(to, from) ? 'up' : 'down'
 }
 
+const OF_THE_BASE_TIER = /^(?:harder step|easier step|instant switch|cold cache|no answer|keeping the cache)/
+
 /** A ruling's own reason, unless something that outranks the base tier decided what the step runs on. */
 function reasonFor(before: RoutingState, after: RoutingState, ruled: Reason, policy: Policy): Reason {
   const isQuiet = ['same tier', 'low confidence', 'first turn', 'first decision', 'follow-up', 'command'].includes(
@@ -125,9 +132,12 @@ function reasonFor(before: RoutingState, after: RoutingState, ruled: Reason, pol
   const isLifted = tier !== undefined && isAbove(tier, atLeast(after.tier ?? 'trivial', after.loan))
   if (isOnOwnValues(after, policy) && isQuiet) return 'manual change'
   if (before.loan && !after.loan && before.tier === after.tier && isQuiet) return 'no longer stuck'
+  const { model, effort } = requirementOf(after)
+  const isRuled = isLiftedByProject(after, policy) || (model ?? effort) !== undefined
+  if (isRuled && (isQuiet || OF_THE_BASE_TIER.test(ruled))) return 'project rule'
   if (!isQuiet) return ruled
+  if (before.requirement?.model && before.model !== after.model) return 'project rule'
   if (isLifted && policy.situation.mode === 'plan') return 'plan mode'
-  if (isLifted && after.requirement?.tier === tier) return 'project rule'
   if (!before.hasSent || before.model === after.model || before.tier !== after.tier) return ruled
 
   return isBelowOwn(before, policy) && after.model === undefined
@@ -155,7 +165,7 @@ function conclude(before: RoutingState, ruling: PromptRuling, policy: Policy): R
       ...routeOf(state, policy),
       change: isSet ? 'set' : change,
       reason,
-      confidence: ruling.confidence,
+      confidence: reason === 'project rule' ? undefined : ruling.confidence,
       obstacle,
     },
   }
@@ -172,11 +182,23 @@ function beforeStep(state: RoutingState, policy: Policy): Outcome {
   return { state: { ...next, hasSent: true }, decision: next.model === state.model ? undefined : decision }
 }
 
+/** Most tool calls under a rule meet it again, which is no news. */
+function onRequirement(state: RoutingState, event: DecidingEvent, policy: Policy): Outcome {
+  const outcome = conclude(state, { ...rule(state, event, policy), hints: { isHeld: true } }, policy)
+  const [before, after] = [state, outcome.state].map(each =>
+    JSON.stringify([routeOf(each, policy), offerOf(each, policy)]),
+  )
+
+  return before === after ? { state: outcome.state } : outcome
+}
+
 /** The one way in which routing changes. Pure: the hooks, `launch` and `replay` all get the same answer from it. */
 export function decide(state: RoutingState, event: RoutingEvent, policy: Policy): Outcome {
   switch (event.kind) {
     case 'step':
       return beforeStep(state, policy)
+    case 'requirement':
+      return state.isManual ? { state } : onRequirement(state, event, policy)
     case 'response':
       return { state: withResponse(state, event, policy.situation.now) }
     case 'compacted':

@@ -1,5 +1,13 @@
 import { shortNameOf } from '../costs/models'
-import { ceilingOf, isOnOwnValues, tierInEffect, userCeilingOf } from './bounds'
+import {
+  ceilingOf,
+  isLiftedByProject,
+  isOnOwnValues,
+  requirementOf,
+  ticketFloorOf,
+  tierInEffect,
+  withoutProject,
+} from './bounds'
 import type { Obstacle } from './events'
 import type { Policy } from './policy'
 import { obstacleTo, type Reached, reach, strengthOf, unlessOwn } from './reach'
@@ -33,10 +41,8 @@ function affordable(state: RoutingState, tier: Tier, policy: Policy): string {
   const { tables, situation } = policy
   const isAskedFor = (isModelOpen(state) || policy.options.switchModelMidSession) && (state.pick || state.marker)
   const mayExceed = isAskedFor || (!situation.isNearLimit && (situation.isAttended || state.launch))
-  const usersTier = tierInEffect({ ...state, requirement: undefined }, { ...policy, project: undefined })
-  const limit = mayExceed && usersTier ? stronger(situation.ownModel, tables.models[usersTier]) : situation.ownModel
 
-  return weaker(tables.models[tier], limit)
+  return mayExceed ? tables.models[tier] : weaker(tables.models[tier], situation.ownModel)
 }
 
 /** The strongest model that coming back up may reach: the session's own, unless a ceiling under deep forbids it. */
@@ -47,22 +53,10 @@ function backUpModel(state: RoutingState, tier: Tier | undefined, policy: Policy
   return isForbidden ? weaker(policy.situation.ownModel, policy.tables.models[ceiling]) : policy.situation.ownModel
 }
 
-/** A ticket's model, no stronger than the session's own or than the user's ceiling allows. */
-function ticketModel(state: RoutingState, policy: Policy): string | undefined {
-  const model = state.marker ? undefined : state.requirement?.model
-  const ceiling = userCeilingOf(state, policy)
-  const limit = weaker(policy.situation.ownModel, policy.tables.models[ceiling])
-
-  return model && weaker(model, stronger(limit, state.model ?? limit))
-}
-
-function wantedModel(state: RoutingState, policy: Policy, hints: ModelHints): string {
+function modelForTier(state: RoutingState, policy: Policy, hints: ModelHints): string {
   const { options, tables, situation } = policy
   const tier = tierInEffect(state, policy)
   const held = state.model ?? situation.ownModel
-  const ticket = ticketModel(state, policy)
-  if (ticket) return ticket
-
   const isDeep = tier !== undefined && isAbove(tier, 'standard')
   const isBackedUp = hints.needsOwnModel || (options.switchModelWhenWorthIt && (isDeep || state.isAtLeastOwnEffort))
   const least = (model: string): string => (isBackedUp ? stronger(model, backUpModel(state, tier, policy)) : model)
@@ -82,6 +76,26 @@ function wantedModel(state: RoutingState, policy: Policy, hints: ModelHints): st
   return least(isOutOfEffort ? stronger(held, weaker(tables.models[tier], situation.ownModel)) : held)
 }
 
+/** A repository's rules reach the session's own model, and past it only as far as the session goes without them. */
+function wantedModel(state: RoutingState, policy: Policy, hints: ModelHints): string {
+  const { tables, situation } = policy
+  const wanted = modelForTier(state, policy, hints)
+  if (!state.requirement && !policy.project) return wanted
+  // A loan is a step up from the tier in effect, so over a repository's floor it is partly the repository's doing.
+  const isLifted = isLiftedByProject({ ...state, loan: undefined }, policy)
+  const unruled = modelForTier(
+    { ...state, requirement: undefined, loan: isLifted ? undefined : state.loan },
+    withoutProject(policy),
+    { ...hints, isRaised: hints.isRaised && !isLifted },
+  )
+  const entitled = stronger(unruled, state.model ?? (isModelOpen(state) ? unruled : situation.ownModel))
+  const ticket = requirementOf(state).model
+  if (!ticket) return weaker(wanted, stronger(situation.ownModel, entitled))
+  const limit = weaker(situation.ownModel, tables.models[ceilingOf(state, policy)])
+
+  return weaker(stronger(ticket, tables.models[ticketFloorOf(state, policy)]), stronger(limit, entitled))
+}
+
 /** The model for the tier now in effect, by the rules of docs/routing.md. */
 export function chooseModel(state: RoutingState, policy: Policy, hints: ModelHints = {}): Reached {
   if (state.isManual || policy.situation.isModelFixed || isOnOwnValues(state, policy)) return {}
@@ -93,7 +107,7 @@ export function chooseModel(state: RoutingState, policy: Policy, hints: ModelHin
 /** The model that the tables or a ticket want, when it is above both the session's own and the one that is held. */
 function wantedAbove(state: RoutingState, policy: Policy): string | undefined {
   const tier = tierInEffect(state, policy)
-  const wanted = state.requirement?.model ?? (tier && policy.tables.models[tier])
+  const wanted = requirementOf(state).model ?? (tier && policy.tables.models[tier])
   const reached = stronger(policy.situation.ownModel, state.model ?? policy.situation.ownModel)
 
   return wanted && strengthOf(wanted) > strengthOf(reached) ? unlessOwn(wanted, policy.situation) : undefined

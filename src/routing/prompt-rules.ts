@@ -1,8 +1,9 @@
 import { familyOf } from '../costs/models'
-import { ceilingOf, floorOf, isTrivialOff } from './bounds'
+import { ceilingOf, floorOf, isTrivialOff, withoutProject } from './bounds'
 import type { PromptEvent } from './events'
 import { isBelowOwn, isModelOpen, type ModelHints } from './model-rules'
 import type { Policy } from './policy'
+import { underPromptRules } from './requirement'
 import type { RoutingState } from './state'
 import { lend, repaid } from './stuck-rules'
 import {
@@ -94,7 +95,7 @@ function unjudgedRuling(
   policy: Policy,
 ): PromptRuling {
   if (verdict === 'skipped' && isPinned(state, policy) && !state.launch) {
-    const tier = floorOf(state, policy)
+    const tier = floorOf(state, withoutProject(policy))
 
     return { state: { ...state, tier }, reason: state.hasSent ? 'same tier' : 'first turn' }
   }
@@ -116,7 +117,7 @@ export function promptRuling(before: RoutingState, event: PromptEvent, policy: P
   const judged = typeof verdict === 'string' ? undefined : verdict
   const isCarriedOn = judged !== undefined && isFollowUp(judged)
   const task = judged && before.hasSent && !event.isCommand && isNewTask(judged) ? forNewTask(before) : before
-  const state = { ...task, requirement: event.requirement ?? (isCarriedOn ? before.requirement : undefined) }
+  const state = underPromptRules(task, event, policy)
 
   if (event.marker) {
     const tier = atLeast(event.marker, isTrivialOff(state, policy) && state.tier !== 'trivial' ? 'quick' : undefined)

@@ -1,11 +1,11 @@
 import { shortNameOf, traitsOf } from '../costs/models'
-import { isOnOwnValues, tierInEffect, userCeilingOf } from './bounds'
+import { ceilingOf, isOnOwnValues, requirementOf, ticketFloorOf, tierInEffect, userCeilingOf } from './bounds'
 import type { Route } from './events'
 import type { Policy } from './policy'
 import { idOf, isBlocked } from './reach'
 import type { RoutingState } from './state'
 import { effortRowOf } from './tables'
-import { type Effort, effortRank, rankOf, TIERS, type Tier } from './tiers'
+import { EFFORTS, type Effort, effortRank, rankOf, TIERS, type Tier } from './tiers'
 
 /** Table B's cell for a model (absent: the session's own), or null where the model has no effort for the tier. */
 export function cellOf(model: string | undefined, tier: Tier, { tables, situation }: Policy): Effort | null {
@@ -22,9 +22,20 @@ function tableEffort(model: string | undefined, tier: Tier, policy: Policy): Eff
   return tiers.map(each => cellOf(model, each, policy)).findLast(effort => effort !== null) ?? undefined
 }
 
+/** A ticket's effort, held between the floors and the ceilings. */
+function ticketEffort(state: RoutingState, policy: Policy): Effort | undefined {
+  const { effort } = requirementOf(state)
+  if (!effort) return undefined
+  const ceiling = ceilingOf(state, policy)
+  const least = tableEffort(state.model, ticketFloorOf(state, policy), policy) ?? effort
+  const most = (ceiling !== 'max' && tableEffort(state.model, ceiling, policy)) || 'max'
+
+  return EFFORTS[Math.min(Math.max(effortRank(effort), effortRank(least)), effortRank(most))]
+}
+
 function wantedEffort(state: RoutingState, tier: Tier | undefined, policy: Policy): Effort | undefined {
   const { ownEffort } = policy.situation
-  const ticket = state.marker ? undefined : state.requirement?.effort
+  const ticket = ticketEffort(state, policy)
   const effort = ticket ?? (tier && tableEffort(state.model, tier, policy))
   const isRaisedFromOwn = state.isAtLeastOwnEffort || state.ownValues !== undefined || state.tier === undefined
   const keepsOwn = isRaisedFromOwn && !ticket && !state.marker && state.model === undefined

@@ -1,7 +1,10 @@
 import type { Effort, Tier } from './tiers'
 
-/** What a repository's rules ask for the work in hand: a floor by word, path or stage, or a ticket's own lines. */
-export type Requirement = { tier?: Tier; model?: string; effort?: Effort }
+/**
+ * What a repository's rules ask for the work in hand: a floor by word or path, a stage's floor, and a ticket's own
+ * lines, which go before the stage's floor and after any other.
+ */
+export type Requirement = { tier?: Tier; stage?: Tier; model?: string; effort?: Effort }
 
 export type Cache = { at: number; tokens: number; effort?: Effort }
 

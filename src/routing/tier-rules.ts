@@ -1,4 +1,4 @@
-import { ceilingOf, floorOf, lowestOf, ownTierOf } from './bounds'
+import { ceilingOf, floorOf, lowestOf, ownTierOf, withoutProject } from './bounds'
 import type { Reason } from './events'
 import type { Policy } from './policy'
 import { idOf } from './reach'
@@ -54,7 +54,8 @@ export function firstRuling(state: RoutingState, verdict: Verdict, policy: Polic
     fresh && isAbove('deep', fresh) ? chanceAtMost(verdict, fresh) : chanceAtLeast(verdict, fresh ?? 'deep')
   if (!fresh) return { state, reason: 'low confidence', confidence }
   if (!mayLower && !isAbove(fresh, ownTierOf(policy))) return { state, reason: 'follow-up', confidence }
-  const tier = atMost(atLeast(fresh, lowestOf(state, policy)), ceiling)
+  // A repository's floor stays out of the base tier, where it could buy a model above the session's own.
+  const tier = atMost(atLeast(fresh, lowestOf(state, withoutProject(policy))), ceiling)
 
   return { state: startedAt(state, tier), reason: state.hasSent ? 'first decision' : 'first turn', confidence }
 }

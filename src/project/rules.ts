@@ -1,0 +1,81 @@
+import { isObject } from '../records/json'
+import type { ProjectRules } from '../records/project-file'
+import { TIERS, type Tier } from '../routing/tiers'
+import { plural } from '../text/counts'
+import { cut } from '../text/cut'
+import { fromRoot, matcherOf, pathsNamedIn } from './paths'
+import { finderIn } from './words'
+
+/** Of a longer prompt, brief or command, the start and the end are searched. */
+export const MAX_SEARCHED_CHARS = 20_000
+export const MAX_TICKETS = 20
+
+/** What some work shows of itself. */
+export type Work = {
+  /** A prompt or a brief, searched for words. */
+  text?: string
+  paths: string[]
+  /** Those of `paths` that may be the ticket in hand. */
+  opened: string[]
+  skills: string[]
+}
+
+/** `tickets` are paths from the project's root, still to be read. */
+export type Match = { tier?: Tier; stage?: Tier; tickets: string[] }
+
+export function workInText(whole: string, command?: string): Work {
+  const text = cut(whole, MAX_SEARCHED_CHARS)
+  const paths = pathsNamedIn(text)
+
+  return { text, paths, opened: paths, skills: command ? [command] : [] }
+}
+
+export function workInTools(uses: readonly { name: string; input: unknown }[]): Work {
+  const work: Work = { paths: [], opened: [], skills: [] }
+  const texts = (...values: unknown[]): string[] => values.filter(value => typeof value === 'string')
+  for (const { name, input } of uses) {
+    if (!isObject(input)) continue
+    const inCommand = texts(input.command).flatMap(command => pathsNamedIn(cut(command, MAX_SEARCHED_CHARS)))
+    work.paths.push(...texts(input.file_path, input.notebook_path, input.path), ...inCommand)
+    if (name === 'Read') work.opened.push(...texts(input.file_path))
+    if (name === 'Skill') work.skills.push(...texts(input.skill))
+  }
+
+  return work
+}
+
+const highest = (tiers: readonly (Tier | undefined)[]): Tier | undefined => TIERS.findLast(tier => tiers.includes(tier))
+
+/** A name with its plugin means that plugin's skill alone. One without means any skill of that name. */
+function stageOf({ stages }: ProjectRules, skill: string): Tier | undefined {
+  const name = skill.trim().toLowerCase().replace(/^\//, '')
+
+  return stages.get(name) ?? stages.get(name.slice(name.lastIndexOf(':') + 1))
+}
+
+/** `roots` are the spellings of the project's root. */
+export function matchWork(rules: ProjectRules, work: Work, roots: readonly string[]): Match {
+  const inside = (paths: string[]): string[] => [...new Set(paths.flatMap(path => fromRoot(path, roots) ?? []))]
+  const hasWord = finderIn(work.text ?? '')
+  const matchers = inside(work.paths).map(matcherOf)
+  const met = rules.floors.filter(({ words, paths }) => hasWord(words) || matchers.some(matches => matches(paths)))
+
+  return {
+    tier: highest(met.map(rule => rule.tier)),
+    stage: highest(work.skills.map(skill => stageOf(rules, skill))),
+    tickets: inside(work.opened).filter(path => matcherOf(path)(rules.tickets)),
+  }
+}
+
+/** `floor quick, 2 floor rules, 8 stages`. It quotes nothing from the file. */
+export function summaryOf({ floor, ceiling, floors, stages, tickets }: ProjectRules): string {
+  const parts = [
+    floor && `floor ${floor}`,
+    ceiling && `ceiling ${ceiling}`,
+    floors.length > 0 && plural(floors.length, 'floor rule'),
+    stages.size > 0 && plural(stages.size, 'stage'),
+    tickets.length > 0 && plural(tickets.length, 'ticket pattern'),
+  ]
+
+  return parts.filter(Boolean).join(', ') || 'no rules'
+}
