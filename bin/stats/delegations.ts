@@ -3,10 +3,10 @@ import { dollars, outcomeOf } from '../../src/costs/wording'
 import { isDelegationLine } from '../../src/records/delegation-lines'
 import { isTotals } from '../../src/records/savings-line'
 import { TIERS } from '../../src/routing/tiers'
-import { plural } from '../../src/text/counts'
+import { countIn, plural } from '../../src/text/counts'
 import { printable } from '../../src/text/printable'
 import { barChart, paint } from '../style'
-import { countIn, largestFirst, type Tally } from './tally'
+import { largestFirst, type Tally } from './tally'
 
 const sumOf = (counts: Map<string, number>): number => [...counts.values()].reduce((sum, count) => sum + count, 0)
 
