@@ -18,7 +18,9 @@ const DECISIONS_PRINTED = 20
 const IS_OFF = 'Off for this project. /tiergear on turns it back on.'
 
 function nextRequest(session: Session): string {
-  const pair = pairOf(nextSent(session)) || "the session's own model and effort"
+  const { model, effort } = nextSent(session)
+  const own = "the session's own model and effort"
+  const pair = model || effort ? pairOf({ model: model ?? session.facts.ownModel, effort }) : own
 
   return session.isShadow ? `Shadow mode: the next request would run on ${pair}.` : `The next request runs on ${pair}.`
 }
@@ -86,7 +88,12 @@ export function registerCommand($: EngineInterface): Promise<unknown> {
 export function watchCommand(on: On, options: PluginOptions): void {
   on('command.run', { command: 'tiergear' }, async ($, e): Promise<CommandRunResult> => {
     const answer = await run($, options, parseCommand(e.args))
+    const [{ state }, surfaces] = await Promise.all([$.session.info(), $.session.surfaces()])
+    const isMidTurn = surfaces.includes('terminal') && state !== undefined && state.status !== 'idle'
+    if (!isMidTurn) return { ...answer, isTextDisplayOnly: true }
+    // The host sends the model whatever a command answers during a turn, and shows it only when the turn ends.
+    for (const line of answer.text?.split('\n') ?? []) $.ui.log(line)
 
-    return { ...answer, isTextDisplayOnly: true }
+    return {}
   })
 }

@@ -1,11 +1,13 @@
 import type { EngineInterface, On } from 'claude-code'
 import { isManualChange } from '../src/routing/manual-change'
+import { EFFORTS, oneOf } from '../src/routing/tiers'
 import { readConfiguration } from './host-facts'
 import { activeSession } from './open-session'
 import { save } from './save'
 import { apply, type Session } from './session'
 
 const BY_THE_USER: readonly string[] = ['command', 'picker', 'sdk']
+const OUTPUT = /^<local-command-stdout>(.*)/
 
 async function noteChange($: EngineInterface, session: Session, isOfModel: boolean): Promise<void> {
   const { ownModel, isModelFixed, maxEffort } = await readConfiguration($)
@@ -24,7 +26,27 @@ export function watchManualChanges(on: On): void {
   on('command.run', { command: ['model', 'effort'] }, async ($, e, next) => {
     const result = await next(e)
     const session = activeSession()
-    if (session && isManualChange(result.text ?? '')) await noteChange($, session, e.command === 'model')
+    // During a turn the terminal confirms a choice only in its footer, which no hook can read.
+    const isNamed = session?.turn && e.command === 'effort' && oneOf([...EFFORTS, 'auto'], e.args)
+    if (session && (isNamed || isManualChange(result.text ?? ''))) await noteChange($, session, e.command === 'model')
+
+    return result
+  })
+
+  // In the terminal the command has returned, with no text, before its dialog is answered.
+  on('session.append', { door: 'command' }, async ($, e, next) => {
+    const session = activeSession()
+    const output = OUTPUT.exec(String(e.message.content[0]?.text))?.[1] ?? ''
+    if (session && isManualChange(output)) await noteChange($, session, /^Set model/.test(output))
+
+    return next(e)
+  })
+
+  // The picker's shortcut and the settings menu run no command, and raise no switch when the model is the same.
+  on('config.set', { key: 'model' }, async ($, e, next) => {
+    const result = await next(e)
+    const session = activeSession()
+    if (session && result.deny === undefined) await noteChange($, session, true)
 
     return result
   })
