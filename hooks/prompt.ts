@@ -71,13 +71,12 @@ async function judged(
 }
 
 /** Judges a prompt that starts a turn, and returns it as Claude should see it: without a `[tier]` marker. */
-export async function takePrompt(
+async function takePrompt(
   $: EngineInterface,
   session: Session,
   e: PromptSubmitInput,
   signal: AbortSignal,
 ): Promise<PromptSubmitInput> {
-  if (e.turnId !== undefined) return e
   const isTyped = TYPED_ORIGINS.includes(e.origin.kind)
   const isCommand = e.command !== undefined
   const { marker, text } = isTyped && !isCommand && !session.routing.isManual ? splitMarker(e.text) : { text: e.text }

@@ -10,7 +10,7 @@ import { watchManualChanges } from './manual-changes'
 import { activeSession, forgetSession, openSession, sessionOf } from './open-session'
 import { watchPane } from './pane'
 import { resumeMessage } from './pause'
-import { takePrompt } from './prompt'
+import { submitPrompt } from './prompt'
 import { finishSaving, save } from './save'
 import { bookCompaction, settle } from './savings'
 import { advance } from './session'
@@ -43,7 +43,7 @@ export const register: Register = (on, options) => {
   on('prompt.submit', async ($, e, next) => {
     const session = await sessionOf($, options)
 
-    return next(session?.isOn ? await takePrompt($, session, e, next.signal) : e)
+    return session?.isOn && e.turnId === undefined ? submitPrompt($, session, e, next) : next(e)
   })
 
   on('skill.prompt', (_$, e, next) => {
