@@ -1,4 +1,4 @@
-import type { EngineInterface, PromptSubmitInput, Timer } from 'claude-code'
+import type { EngineInterface, PromptSubmitInput, PromptSubmitResult, Timer } from 'claude-code'
 import { certainOf, questionOf } from '../src/judges/conversation'
 import type { DecisionLine } from '../src/records/log'
 import type { PromptEvent } from '../src/routing/events'
@@ -10,6 +10,7 @@ import { TIERS } from '../src/routing/tiers'
 import { bestGuess } from '../src/routing/verdict'
 import { refreshFacts } from './host-facts'
 import { consult } from './judge'
+import { promptRequirement } from './project'
 import { bookJudges } from './savings'
 import { advance, lineFor, newTurn, policyOf, routeNow, type Session } from './session'
 
@@ -86,18 +87,35 @@ async function takePrompt(
 
   // Until a decision is made, so that a throw below leaves the turn alone instead of on the last prompt's route.
   turn.isUntouched = true
-  await refreshFacts($, session, text.length)
+  const [requirement] = await Promise.all([
+    promptRequirement($, session, text, e.command?.name),
+    refreshFacts($, session, text.length),
+  ])
   const { verdict, details } = await judged($, session, { text, marker, isCommand }, signal)
   if (signal.aborted) {
     session.turn = undefined
 
     return e
   }
-  const decision = advance(session, { kind: 'prompt', verdict, isCommand, marker })
+  const decision = advance(session, { kind: 'prompt', verdict, isCommand, marker, requirement })
   turn.pendingLine = decision && { ...lineFor(session, decision, marker ? 'manual' : 'judge'), ...details }
   turn.verdict = marker ? certainOf(marker) : typeof verdict === 'string' ? undefined : verdict
   turn.isUntouched = false
   if (!turn.verdict || !isFollowUp(turn.verdict)) session.failures = NO_FAILURES
 
   return marker && !session.isShadow ? { ...e, text } : e
+}
+
+/** A prompt that starts a turn. One that another hook turns away leaves the routing as it was. */
+export async function submitPrompt(
+  $: EngineInterface,
+  session: Session,
+  e: PromptSubmitInput,
+  next: ((e: PromptSubmitInput) => Promise<PromptSubmitResult>) & { signal: AbortSignal },
+): Promise<PromptSubmitResult> {
+  const { routing, shown } = session
+  const result = await next(await takePrompt($, session, e, next.signal))
+  if (result.drop !== undefined) Object.assign(session, { routing, shown, turn: undefined })
+
+  return result
 }

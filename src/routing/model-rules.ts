@@ -1,4 +1,4 @@
-import { shortNameOf } from '../costs/models'
+import { familyOf, shortNameOf } from '../costs/models'
 import {
   ceilingOf,
   isLiftedByProject,
@@ -31,6 +31,11 @@ const weaker = (one: string, other: string): string => (strengthOf(other) < stre
 
 /** No request has gone out and the user has named no model, so table A applies as it stands. */
 export const isModelOpen = (state: RoutingState): boolean => !state.hasSent && state.touched !== 'change'
+
+/** Only effort is routed under `opusplan`, and on another maker's model, which nothing here can rank against Claude's. */
+export function isModelFixed({ situation }: Policy): boolean {
+  return situation.isModelFixed === true || !(familyOf(situation.ownModel) || situation.ownModel.startsWith('arn:'))
+}
 
 export function isBelowOwn(state: RoutingState, { situation }: Policy): boolean {
   return state.model !== undefined && strengthOf(state.model) < strengthOf(situation.ownModel)
@@ -98,7 +103,7 @@ function wantedModel(state: RoutingState, policy: Policy, hints: ModelHints): st
 
 /** The model for the tier now in effect, by the rules of docs/routing.md. */
 export function chooseModel(state: RoutingState, policy: Policy, hints: ModelHints = {}): Reached {
-  if (state.isManual || policy.situation.isModelFixed || isOnOwnValues(state, policy)) return {}
+  if (state.isManual || isModelFixed(policy) || isOnOwnValues(state, policy)) return {}
   const reached = reach(wantedModel(state, policy, hints), state, policy)
 
   return { ...reached, obstacle: reached.obstacle ?? obstacleAbove({ ...state, model: reached.model }, policy) }
@@ -123,7 +128,7 @@ function obstacleAbove(state: RoutingState, policy: Policy): Obstacle | undefine
 /** A model above the session's own that the user may accept with one click. */
 export function offerOf(state: RoutingState, policy: Policy): string | undefined {
   const { options, situation } = policy
-  const isOffering = options.switchModelWhenWorthIt && situation.isAttended && !situation.isModelFixed
+  const isOffering = options.switchModelWhenWorthIt && situation.isAttended && !isModelFixed(policy)
   const wanted = isOffering && !state.isManual && !state.marker ? wantedAbove(state, policy) : undefined
   const isRefused = state.refused.some(model => wanted && shortNameOf(model) === shortNameOf(wanted))
 

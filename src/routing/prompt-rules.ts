@@ -1,7 +1,7 @@
 import { familyOf } from '../costs/models'
 import { ceilingOf, floorOf, isTrivialOff, withoutProject } from './bounds'
 import type { PromptEvent } from './events'
-import { isBelowOwn, isModelOpen, type ModelHints } from './model-rules'
+import { isBelowOwn, isModelFixed, isModelOpen, type ModelHints } from './model-rules'
 import type { Policy } from './policy'
 import { underPromptRules } from './requirement'
 import type { RoutingState } from './state'
@@ -46,7 +46,7 @@ function mayLeaveModel(state: RoutingState, policy: Policy): boolean {
 export function isModelAtStake(state: RoutingState, policy: Policy): boolean {
   const isOpen = isModelOpen(state) || policy.options.switchModelMidSession || mayLeaveModel(state, policy)
 
-  return !policy.situation.isModelFixed && (isOpen || isBelowOwn(state, policy))
+  return !isModelFixed(policy) && (isOpen || isBelowOwn(state, policy))
 }
 
 function forNewTask(state: RoutingState): RoutingState {

@@ -164,6 +164,13 @@ describe('which prompts are judged', () => {
     expect(world.routes()).toEqual(['haiku/low', expect.stringMatching(/^opus/)])
   })
 
+  it("forgets a prompt that the user's own hook turned away", async () => {
+    const hooks = { UserPromptSubmit: [{ hooks: [{ type: 'command', command: '! grep -q limiter || exit 2' }] }] }
+    const world = await testWorld({ settings: { hooks } })
+    await play(world, [HARD, EASY])
+    expect(world.routes()).toEqual(['haiku/low'])
+  })
+
   it('judges a prompt that merely starts with a path', async () => {
     expect(await firstRoutes([`/srv/app/limits.ts: ${HARD}`])).toEqual(['opus/high'])
   })

@@ -158,6 +158,10 @@ it('stops at the highest effort that may be sent, and withdraws one that was ref
   expect(session.turn('deep')).toBe('opus/medium same tier')
 })
 
+it("routes only effort on another maker's model", () => {
+  expect(conversation({ ownModel: 'local-coder' }).turn('trivial')).toBe('local-coder/low first turn')
+})
+
 it('runs the first turn as launched when a model was named', () => {
   expect(conversation().send({ kind: 'manualChange' }).turns('trivial', 'deep')).toEqual([
     'opus/medium manual change',
