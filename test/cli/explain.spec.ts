@@ -24,8 +24,14 @@ test('it shows the route, the reason and each probability', async () => {
   await useJudge(world, { tier: { quick: 0.1, deep: 0.8, max: 0.1 } })
 
   expect((await tiergear(world, ['explain', HARD])).stdout).toMatchInlineSnapshot(`
-    "stays on the session's own model and effort
-    no answer: kev failed (not reached: check the network, the proxy and its address)
+    "deep → opus/high
+    first turn: the kev judge gives 90% to deep or harder
+
+      trivial    0%
+      quick     10%
+      standard   0%
+      deep      80%
+      max       10%
     "
   `)
 })
