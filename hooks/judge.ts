@@ -14,6 +14,8 @@ import { systemOneJudge } from '../src/judges/systemone'
 export type Consultation = Pick<Outcome, 'answer' | 'calls'>
 
 type HookAsk = Omit<Ask, 'signal'> & {
+  /** Stands in for the embedded judge, for a text that is not a typed prompt. */
+  embedded?: Judge
   isFirstTurn: boolean
   signal?: AbortSignal
   /** Called before each judge that has to be waited for. */
@@ -138,7 +140,7 @@ export async function consult($: EngineInterface, options: PluginOptions, ask: H
   const redact = (text: string): Promise<string> => $.session.redact(text)
 
   const judgeNamed = (name: JudgeName): Judge => {
-    if (name === 'embedded') return embeddedJudge
+    if (name === 'embedded') return ask.embedded ?? embeddedJudge
     ask.onWait?.()
     const timeoutMs = timeoutOf(name, options, ask.isFirstTurn)
     if (name === 'haiku') {

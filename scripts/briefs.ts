@@ -2,8 +2,8 @@
 import { readFileSync } from 'node:fs'
 import { assessByRule, assessByVerdict } from '../src/delegation/assess'
 import { boundsOf, startCourse } from '../src/delegation/course'
+import { rateBrief } from '../src/delegation/rate-brief'
 import { pairOf } from '../src/display/line'
-import { rate } from '../src/judges/embedded/judge'
 import { DEFAULT_OPTIONS } from '../src/routing/options'
 import type { Policy } from '../src/routing/policy'
 import { FRESH } from '../src/routing/state'
@@ -34,7 +34,7 @@ Reply in under 200 words: what you did, the files involved with line numbers, an
 
 function routeFor(prompt: string): string {
   const brief = { agent: 'general-purpose', prompt }
-  const verdict = rate({ prompt })
+  const verdict = rateBrief(prompt)
   const judged = verdict ? assessByVerdict(brief, verdict, policy) : ({ reason: 'low confidence' } as const)
   const assessment = assessByRule(brief, policy) ?? judged
 

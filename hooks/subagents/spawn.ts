@@ -3,13 +3,14 @@ import { traitsOf } from '../../src/costs/models'
 import { isReadOnlyAgent, tierOfAgent } from '../../src/delegation/agents'
 import { assessByRule, assessByVerdict, type Brief, type StartReason } from '../../src/delegation/assess'
 import { isHigher, startCourse } from '../../src/delegation/course'
+import { briefJudge } from '../../src/delegation/rate-brief'
 import { HOW_TO_ESCALATE } from '../../src/delegation/setbacks'
 import { floorOf } from '../../src/routing/bounds'
 import { idOf } from '../../src/routing/reach'
 import { FRESH, type Requirement } from '../../src/routing/state'
 import { isPinned } from '../../src/routing/tier-rules'
 import { isAbove } from '../../src/routing/tiers'
-import { refreshFacts } from '../host-facts'
+import { CHARS_PER_TOKEN, refreshFacts } from '../host-facts'
 import { consult } from '../judge'
 import { bookJudges } from '../savings'
 import type { Session } from '../session'
@@ -30,7 +31,6 @@ type NextSpawn = ((e: AgentSpawnInput) => Promise<AgentSpawnResult>) & { signal:
 
 /** How long an unknown loop's first step waits for the spawns under way to learn their ids. */
 const SPAWN_WAIT_MS = 1000
-const CHARS_PER_TOKEN = 3
 
 const starting = new Set<Promise<unknown>>()
 
@@ -46,6 +46,7 @@ async function judgedTask(
   if (isPinned(FRESH, policy)) return { assessment: { tier: floorOf(FRESH, policy), reason: 'pinned' } }
   const { answer, calls, health } = await consult($, session.options, {
     question: { prompt: brief.prompt },
+    embedded: briefJudge,
     isFirstTurn: true,
     isModelAtStake: true,
     mayCallModel: !session.facts.isNearLimit,
@@ -121,7 +122,7 @@ export async function spawn(
   const judged: Judged =
     isWanted && !exempt
       ? { ...(await judgedTask($, session, { agent, description, prompt }, next.signal)), requirement }
-      : { assessment: { reason: exempt ?? 'named' } }
+      : { assessment: { reason: exempt ?? 'not routed' } }
   const { tier } = judged.assessment
   const contextTokens = tier && (await prefixTokens($, session)) + Math.ceil(task.length / CHARS_PER_TOKEN)
   const isTold = tier && isAbove('deep', tier) && !tierOfAgent(agent) && isActing(session)
@@ -129,7 +130,7 @@ export async function spawn(
   const started = next(isTold ? { ...e, prompt: `${prompt}\n\n${HOW_TO_ESCALATE}` } : e).then(result => {
     // Claude Code's own agents can name a model too. Explore's is only a cap on the one that it inherits.
     const isOwnChoice = result.model !== e.parentModel && !isReadOnlyAgent(agent) && !tierOfAgent(agent)
-    const isKept = !exempt && isOwnChoice && !isForAll
+    const isKept = isWanted && !exempt && isOwnChoice && !isForAll
     const delegation: Delegation = {
       id: result.agentId ?? '',
       agent,

@@ -5,14 +5,13 @@ import { tierOfAgent } from '../../src/delegation/agents'
 import { blockedAfter, type Course, isHigher, obstacleOn, startCourse } from '../../src/delegation/course'
 import { pairOf, type Sent } from '../../src/display/line'
 import type { Obstacle } from '../../src/routing/events'
-import { idOf } from '../../src/routing/reach'
 import { FRESH } from '../../src/routing/state'
 import { parseEffort } from '../../src/routing/tiers'
 import { attempt, type NextStep, type Step } from '../fallback'
 import { MAX_PAUSES, pause } from '../pause'
 import { bookRequest } from '../savings'
-import { policyOf, type Session, sayOnce } from '../session'
-import { onOwnModel } from '../step'
+import { type Session, sayOnce } from '../session'
+import { onOwnModel, wasIgnored } from '../step'
 import { boundsFor, charge, type Delegation, isActing, record } from './delegation'
 import { delegationAt } from './spawn'
 
@@ -68,13 +67,6 @@ function needsPause({ sent, run }: Delegation, wanted: Sent): boolean {
   return sent.effort !== wanted.effort && traitsOf(sent.model).hasEffortPerMessage
 }
 
-/** The host ignores a model that it does not allow, and says nothing. */
-function wasIgnored(session: Session, { own, sent }: Course, answeredBy: string): boolean {
-  const names = [answeredBy, idOf(sent.model, policyOf(session).situation)].map(shortNameOf)
-
-  return names[0] === shortNameOf(own.model) && names[0] !== names[1]
-}
-
 async function* routedStep(
   $: EngineInterface,
   session: Session,
@@ -84,7 +76,7 @@ async function* routedStep(
   const { own, sent } = course
   const outcome = yield* attempt({ ...e, model: sent.model, effort: sent.effort ?? e.effort }, next, { isRouted: true })
   if (outcome.result) {
-    const isIgnored = wasIgnored(session, course, outcome.result.usage?.model ?? '')
+    const isIgnored = wasIgnored(session, sent, outcome.result.usage?.model ?? '', own.model)
     noteResponse(session, delegation, own, isIgnored ? { ...sent, model: own.model } : sent, outcome.result)
     if (isIgnored) {
       delegation.sent = { ...sent, model: own.model }

@@ -7,6 +7,7 @@ import { refreshFacts } from '../host-facts'
 import { outcomeOf } from '../ladder'
 import { activeSession, openSession, sessionOf } from '../open-session'
 import { resumeMessage } from '../pause'
+import { briefRequirement } from '../project'
 import type { Session } from '../session'
 import { type Delegation, delegationsOf, escalate, newRun, record } from './delegation'
 import { finish, isVerified } from './finish'
@@ -56,7 +57,9 @@ export function watchSubagents(on: On, options: PluginOptions): void {
   on('agent.spawn', async ($, e, next) => {
     const session = await sessionOf($, options)
 
-    return session?.isOn ? spawn($, session, e, next) : next(e)
+    if (!session?.isOn) return next(e)
+
+    return spawn($, session, e, next, await briefRequirement($, session, `${e.description}\n\n${e.prompt}`))
   })
 
   on('tool.call', { tool: 'Agent' }, async (_$, e, next) => {

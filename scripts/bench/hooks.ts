@@ -1,9 +1,9 @@
 // What tiergear adds in the real Claude Code, against a plugin that only passes `turn.step` through, in the same run.
-import { rmSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { ALLOW_TOOLS, type Headless, print, startHeadless } from '../../test/rig/headless'
 import { createWorld, type World } from '../../test/rig/world'
 import { median } from './median'
+import { passThrough } from './pass-through'
 
 const PROMPTS = [
   'why does the importer drop the last row of some files?',
@@ -18,19 +18,6 @@ const [STARTS, SESSIONS, TURNS, STEPS] = [15, 6, 20, 25]
 const ALL_ON = { effortPerModel: true, keepCacheWarm: true, autoCompact: true, subagents: 'all', verifier: 'all' }
 const PROJECT_FILE = {
   floors: [{ tier: 'deep', words: ['billing', 'invoice'], paths: ['src/billing/**'] }],
-}
-
-async function passThrough(): Promise<World> {
-  const world = await createWorld()
-  rmSync(world.plugin, { recursive: true })
-  world.write('plugin/.claude-plugin/plugin.json', { name: 'pass', version: '1.0.0' })
-  world.write('plugin/hooks/hooks.json', { modules: ['./register.ts'] })
-  world.write(
-    'plugin/hooks/register.ts',
-    "export const register = on => { on('turn.step', async function* ($, e, next) { return yield* next(e) }) }",
-  )
-
-  return world
 }
 
 /** Every feature on, in a HOME that has seen much use. */

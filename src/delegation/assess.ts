@@ -7,6 +7,7 @@ import { isAbove, type Tier } from '../routing/tiers'
 import { chanceAtLeast, chanceAtMost, type Verdict } from '../routing/verdict'
 import { cut } from '../text/cut'
 import { isReadOnlyAgent, tierOfAgent } from './agents'
+import { MAX_BRIEF_CHARS } from './rate-brief'
 
 /** `agent` is the subagent's type. */
 export type Brief = { agent: string; description?: string; prompt: string }
@@ -22,6 +23,7 @@ export type StartReason =
   | 'pinned'
   | 'tiered agent'
   | 'named'
+  | 'not routed'
   | 'fork'
   | 'teammate'
   | 'workflow'
@@ -29,9 +31,6 @@ export type StartReason =
 
 /** With no `tier`, the subagent starts as it would have. */
 export type Assessment = { tier?: Tier; reason: StartReason; confidence?: number }
-
-/** Several times the longest brief that a model writes. Of a longer one, the two ends are searched. */
-const MAX_SEARCHED_CHARS = 100_000
 
 const SENSITIVE = new RegExp(
   `(?<![a-z])(?:${[
@@ -56,7 +55,7 @@ const DEEP = new RegExp(
 )
 
 function wordsOf({ agent, description = '', prompt }: Brief): string {
-  return cut(`${agent}\n${description}\n${prompt}`, MAX_SEARCHED_CHARS)
+  return cut(`${agent}\n${description}\n${prompt}`, MAX_BRIEF_CHARS)
 }
 
 function withSensitiveFloor(assessment: Assessment, brief: Brief): Assessment {

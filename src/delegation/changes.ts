@@ -15,9 +15,19 @@ export type ToolRun = {
   isReadOnly?: boolean
 }
 
-const NEVER_RAN = /^(?!(?:Error: )?(?:Exit code \d+|Command timed out))/
-const WRITES =
-  /(?<![-=<>])>>?(?![>&=]|\s?\/dev\/null)|\b(?:rm|mv|cp|tee|touch|patch|truncate|git (?:apply|checkout|restore|reset|stash))\s|\s(?:-i|-pi|-u|-delete|--in-place|--fix|--write|--update[\w-]*)\b/
+/** A command that was refused never ran, so it has no exit code. */
+const RAN = /^(?:Exit code \d+|Command timed out)/
+const WRITES = new RegExp(
+  [
+    /(?<![-=<>])>>?(?![>&=]|\s?\/dev\/null)/,
+    /\b(?:rm|mv|cp|tee|touch|patch|truncate|git (?:apply|checkout|restore|reset|stash))\s/,
+    /\b(?:sed|perl) [^|;&\n]{0,80}?(?<= )-[a-zA-Z]{0,4}i/,
+    /\b(?:jest|vitest|test) [^|;&\n]{0,80}?(?<= )-u\b/,
+    /\s(?:-delete|--in-place|--fix|--write|--update\w*)\b/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+)
 
 const textAt = (data: unknown, key: string): string => String(valueAt(data, key) ?? '')
 const listAt = (data: unknown, key: string): unknown[] => [valueAt(data, key) ?? []].flat()
@@ -57,7 +67,7 @@ export function changesIn(run: ToolRun, isReadOnlyAgent: boolean): Change[] {
   if (path) return isError ? [] : [{ path, text: editOf(run) }]
   const { command } = input
   if ((tool !== 'Bash' && tool !== 'PowerShell') || typeof command !== 'string' || run.isReadOnly) return []
-  if (isError && NEVER_RAN.test(String(result))) return []
+  if (isError && !RAN.test(String(result))) return []
   const diffs = shellDiffs(result)
   const mayWrite = diffs.length > 0 || WRITES.test(command) || !(isReadOnlyAgent || isCheck(command))
 

@@ -1,7 +1,7 @@
 import { traitsOf } from '../costs/models'
 import type { Sent } from '../display/line'
 import { certainOf } from '../judges/conversation'
-import { floorOf, userCeilingOf } from '../routing/bounds'
+import { floorOf, userCeilingOf, withoutProject } from '../routing/bounds'
 import { decide } from '../routing/decide'
 import type { Obstacle, Route } from '../routing/events'
 import type { Policy } from '../routing/policy'
@@ -71,12 +71,14 @@ const lower = (effort: Effort, cap?: Effort): Effort => (cap && effortRank(cap) 
 
 /**
  * Where a subagent starts: no higher than it would have, in model or effort, and unmoved for deep or doubtful work. One
- * of tiergear's own agents starts as its definition says unless a floor or a ceiling moves it.
+ * of tiergear's own agents starts as its definition says unless a floor or a ceiling moves it. A ticket may ask for
+ * more effort.
  */
 export function startCourse({ agent, assessment, own, requirement }: Start, bounds: Bounds): Course {
   const definedTier = tierOfAgent(agent)
   const top = definedTier ? topOf(own, bounds.policy) : own
-  const policy = policyUnder(top, bounds.policy, lower(top.effort ?? 'medium', bounds.policy.situation.maxEffort))
+  const most = requirement?.effort ? 'max' : (top.effort ?? 'medium')
+  const policy = policyUnder(top, bounds.policy, lower(most, bounds.policy.situation.maxEffort))
   const isSearch = assessment.reason === 'search' && isAbove('standard', floorOf(FRESH, policy))
   const { state, decision } = decide(
     { ...FRESH, blocked: bounds.blocked },
@@ -85,7 +87,8 @@ export function startCourse({ agent, assessment, own, requirement }: Start, boun
       verdict: assessment.tier ? certainOf(assessment.tier) : 'abstained',
       requirement: isSearch ? SEARCH : requirement,
     },
-    policy,
+    // A search is within a floor of quick, though table A names another model for that tier.
+    isSearch ? { ...withoutProject(policy), options: { ...policy.options, minTier: undefined } } : policy,
   )
   const tier = assessment.tier && decision?.tier
   const started = { state: { ...state, tier, hasSent: true, requirement: undefined }, own, tier }
