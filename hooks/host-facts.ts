@@ -5,19 +5,19 @@ import { idOf } from '../src/routing/reach'
 import { parseEffort } from '../src/routing/tiers'
 import { reconcile } from './savings'
 import type { Session } from './session'
+import { noteLimits } from './usage-limit'
 
 export const OLDEST_HOST = '2.1.341'
-const NEAR_LIMIT_PERCENT = 90
 // Fewer than English has, so that a pasted text is not taken for smaller than it is.
-const CHARS_PER_TOKEN = 3
+export const CHARS_PER_TOKEN = 3
 
 let isTooOld = false
 
-/** Says `notice` on a host that lacks what tiergear needs. */
-export async function requireHost($: EngineInterface, notice: string): Promise<void> {
+/** Says so on a host that can load the module but lacks what it needs. */
+export async function requireHost($: EngineInterface): Promise<void> {
   const { version } = await $.session.version()
   isTooOld = version.localeCompare(OLDEST_HOST, 'en', { numeric: true }) < 0
-  if (isTooOld) $.ui.log(notice)
+  if (isTooOld) $.ui.log(`Needs Claude Code ${OLDEST_HOST} or later, and changes nothing on ${version}.`)
 }
 
 export const isHostTooOld = (): boolean => isTooOld
@@ -123,7 +123,5 @@ export async function refreshFacts($: EngineInterface, session: Session, promptL
   reconcile(session, cost)
   facts.contextTokens = (context.tokens ?? estimate ?? 0) + Math.ceil(promptLength / CHARS_PER_TOKEN)
   facts.isAttended = surfaces.length > 0
-  facts.isNearLimit = rateLimits.some(
-    ({ percentUsed, resetsAt }) => percentUsed >= NEAR_LIMIT_PERCENT && !(Date.parse(resetsAt ?? '') <= Date.now()),
-  )
+  noteLimits($, session, rateLimits)
 }

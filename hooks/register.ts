@@ -1,8 +1,10 @@
 import type { Register } from 'claude-code'
 import { rate } from '../src/judges/embedded/judge'
 import { watchBand } from './band'
+import { careForCache } from './cache-care'
 import { registerCommand, watchCommand } from './command'
 import { passWhileOff } from './controls'
+import { watchEffortChoices } from './effort-per-model'
 import { watchForFailures } from './fallback'
 import { requireHost } from './host-facts'
 import { climb } from './ladder'
@@ -18,12 +20,16 @@ import { mainStep } from './step'
 import { subagentStep } from './subagents/step'
 import { endSubagentRun, noteSubagentTool, watchSubagents } from './subagents/watch'
 import { endTurn } from './turn-end'
+import { noteLimits } from './usage-limit'
 
 /** Wiring only. A hook that throws is skipped by the host, and its event goes on as if tiergear were not there. */
 export const register: Register = (on, options) => {
+  // Never matches. A host too old to load this module refuses it by quoting the first line that it cannot take, so
+  // that line says what is wrong.
+  on('agent.report', { agentId: 'needs Claude Code 2.1.341 or later' }, (_$, e, next) => next(e))
+
   on('session.start', async ($, e, next) => {
-    // A host too old to load this module refuses it by quoting this line, so the line has to say what is wrong.
-    await requireHost($, 'tiergear needs Claude Code 2.1.341 or later, and changes nothing on this version')
+    await requireHost($)
     // The first verdict decodes the weights, which is better done before anybody is waiting.
     if (await sessionOf($, options)) rate({ prompt: 'warm up the judge' })
     $.ui.invalidate('ui.render')
@@ -85,6 +91,7 @@ export const register: Register = (on, options) => {
     if (session && e.agentId === undefined) {
       endTurn($, session, e.answer)
       if (await settle($, session)) save($, session)
+      if (e.reason === 'answer') careForCache($, session)
     }
 
     return next(e)
@@ -109,7 +116,15 @@ export const register: Register = (on, options) => {
     return next(e)
   })
 
+  on('session.measure', { changed: 'rateLimits' }, ($, e, next) => {
+    const session = activeSession()
+    if (session) noteLimits($, session, e.rateLimits)
+
+    return next(e)
+  })
+
   watchForFailures(on)
+  watchEffortChoices(on, options)
   watchManualChanges(on)
   watchSubagents(on, options)
   watchBand(on, options)
