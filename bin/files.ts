@@ -1,5 +1,6 @@
 import { createReadStream, mkdirSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'
+import type { Parsed } from '../src/records/settings-file'
 
 export const codeOf = (error: unknown): string => (error as NodeJS.ErrnoException).code ?? String(error)
 
@@ -12,6 +13,18 @@ export function textIn(path: string): string {
     return statSync(path).isFile() ? readFileSync(path, 'utf8') : ''
   } catch {
     return ''
+  }
+}
+
+/** A file that people write: undefined when there is none, a problem when it cannot be read. */
+export function readSettingsFile<Value>(
+  path: string,
+  parse: (text: string) => Parsed<Value>,
+): Parsed<Value> | undefined {
+  try {
+    return statSync(path).isFile() ? parse(readFileSync(path, 'utf8')) : { problem: 'it is not a regular file' }
+  } catch (error) {
+    return isMissing(error) ? undefined : { problem: `the file cannot be read (${codeOf(error)})` }
   }
 }
 

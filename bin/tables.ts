@@ -1,21 +1,14 @@
-import { readFileSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { pathsIn } from '../src/records/paths'
 import type { Parsed } from '../src/records/settings-file'
 import { parseTables } from '../src/records/tables-file'
 import { PROFILES, type Profile, type Tables } from '../src/routing/tables'
-import { codeOf, isMissing } from './files'
+import { readSettingsFile } from './files'
 import { warn } from './output'
 
 /** Undefined when the user has no tables.json. */
 export function readTables(profile?: Profile): Parsed<Tables> | undefined {
-  try {
-    return parseTables(readFileSync(pathsIn(homedir()).tables, 'utf8'), profile)
-  } catch (error) {
-    if (isMissing(error)) return undefined
-
-    return { problem: `the file cannot be read (${codeOf(error)})` }
-  }
+  return readSettingsFile(pathsIn(homedir()).tables, text => parseTables(text, profile))
 }
 
 /** The tables in force, over `profile` if one is given. A faulty tables.json is ignored whole, and stderr says why. */

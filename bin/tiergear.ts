@@ -5,6 +5,7 @@ import { showStatus } from './status/show'
 
 /** In the order of `tiergear --help`. Only the command that was typed is loaded. */
 const COMMANDS: Commands = {
+  init: () => import('./commands/init'),
   explain: () => import('./commands/explain'),
   launch: () => import('./commands/launch'),
   'orca-spawn': () => import('./commands/orca-spawn'),

@@ -1,6 +1,6 @@
 import type { EngineInterface, PluginOptions } from 'claude-code'
 import { shortNameOf } from '../src/costs/models'
-import { answerCheck, hostCheck, PROBE, routerCheck, stateCheck, tablesCheck } from '../src/doctor/checks'
+import { answerCheck, hostCheck, PROBE, projectCheck, routerCheck, stateCheck, tablesCheck } from '../src/doctor/checks'
 import { type Check, failure, ok, reportLines, warning } from '../src/doctor/report'
 import { settingsChecks } from '../src/doctor/settings'
 import { HEALTHY } from '../src/judges/health'
@@ -12,6 +12,7 @@ import { isBlocked } from '../src/routing/reach'
 import { readSettingsFile } from './files'
 import { consult, describeJudge } from './judge'
 import { sessionOf } from './open-session'
+import { refreshProject } from './project'
 import type { Session } from './session'
 
 async function pluginCheck($: EngineInterface): Promise<Check> {
@@ -100,6 +101,7 @@ export async function sessionDoctor($: EngineInterface, options: PluginOptions):
     otherRouters($),
     judgeChecks($, options),
     fileChecks($, session),
+    refreshProject($, session).then(() => projectCheck(session.project?.parsed)),
     hostSettingsChecks($, session),
   ])
 

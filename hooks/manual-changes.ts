@@ -1,5 +1,5 @@
 import type { EngineInterface, On } from 'claude-code'
-import { isManualChange } from '../src/routing/manual-change'
+import { commandOutputIn, isManualChange } from '../src/routing/manual-change'
 import { EFFORTS, oneOf } from '../src/routing/tiers'
 import { readConfiguration } from './host-facts'
 import { activeSession } from './open-session'
@@ -7,7 +7,6 @@ import { save } from './save'
 import { apply, type Session } from './session'
 
 const BY_THE_USER: readonly string[] = ['command', 'picker', 'sdk']
-const OUTPUT = /^<local-command-stdout>(.*)/
 
 async function noteChange($: EngineInterface, session: Session, isOfModel: boolean): Promise<void> {
   const { ownModel, isModelFixed, maxEffort } = await readConfiguration($)
@@ -36,7 +35,7 @@ export function watchManualChanges(on: On): void {
   // In the terminal the command has returned, with no text, before its dialog is answered.
   on('session.append', { door: 'command' }, async ($, e, next) => {
     const session = activeSession()
-    const output = OUTPUT.exec(String(e.message.content[0]?.text))?.[1] ?? ''
+    const output = commandOutputIn(e.message.content[0]?.text) ?? ''
     if (session && isManualChange(output)) await noteChange($, session, /^Set model/.test(output))
 
     return next(e)

@@ -10,6 +10,7 @@ import { FRESH } from '../src/routing/state'
 import { PROFILES } from '../src/routing/tables'
 import { readLaunchFloor, readSettingsFile } from './files'
 import { type Configuration, isHostTooOld, readConfiguration, readFacts, readHome } from './host-facts'
+import { refreshProject } from './project'
 import { readIsOn } from './project-switch'
 import { resume } from './resume'
 import type { Kept } from './save'
@@ -79,7 +80,11 @@ async function open($: EngineInterface, options: PluginOptions): Promise<Session
     notices: new Set(),
   }
   for (const problem of routingOptions.problems) sayOnce($, session, `The option ${problem}, so its default is used.`)
-  if (home) await Promise.all([loadTables($, session, home), loadLog($, session, home)])
+  await Promise.all([
+    home && loadTables($, session, home),
+    home && loadLog($, session, home),
+    refreshProject($, session),
+  ])
 
   if (kept.value?.sessionId === id) {
     const { notices, ...reloaded }: Kept = JSON.parse(kept.value.json)

@@ -1,9 +1,13 @@
 import type { EngineInterface, On, RenderElement } from 'claude-code'
+import { savingsLines } from '../src/costs/wording'
 import { delegationSpans, recentDelegations } from '../src/delegation/history'
 import { decisionSpans, judgeNameOf, oddsOf, recentDecisions, timeOf } from '../src/display/recent'
 import type { Span } from '../src/display/spans'
 import type { DecisionLine } from '../src/records/log'
+import { thousands } from '../src/text/counts'
+import { compact } from './cache-care'
 import { openSession } from './open-session'
+import { projectLines } from './project'
 import type { Session } from './session'
 import { drawSpans, type Ui } from './spans'
 
@@ -72,6 +76,19 @@ function decisionsSection(ui: Ui, decisions: readonly DecisionLine[]): RenderEle
   return section(ui, 'Recent decisions', rows.length > 0 ? rows : [<Text dimColor>None yet.</Text>])
 }
 
+function conversationSection($: EngineInterface, ui: Ui, { routing, facts }: Session): RenderElement | false {
+  const { Box, Button, Text } = ui
+  const hasGrown = Object.values(routing.caches).some(cache => cache.tokens > 0)
+  const row = (
+    <Box columnGap={2} alignItems="center">
+      <Text tabular>{`${thousands(facts.contextTokens ?? 0)} tokens`}</Text>
+      <Button key="compact" label="Compact" onPress={() => compact($)} />
+    </Box>
+  )
+
+  return hasGrown && section(ui, 'Conversation', [row])
+}
+
 /** Top to bottom. The decisions come last, since they are the part that grows. */
 async function sectionsOf($: EngineInterface, ui: Ui, session: Session): Promise<(RenderElement | false)[]> {
   const decisions = recentDecisions(session.log, MAX_DECISIONS)
@@ -79,6 +96,9 @@ async function sectionsOf($: EngineInterface, ui: Ui, session: Session): Promise
 
   return [
     !session.isOn && section(ui, 'Off for this project', ['/tiergear on turns it back on.']),
+    section(ui, 'Project rules', projectLines(session)),
+    section(ui, 'Savings', savingsLines(session.savings.ledger.totals, session.isShadow)),
+    conversationSection($, ui, session),
     verdictSection(ui, decisions, !isScreenReader),
     delegationsSection(ui, session.log),
     decisionsSection(ui, decisions),

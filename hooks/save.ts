@@ -8,6 +8,7 @@ import { replaceFile } from './files'
 import { keepOwnModel } from './resume'
 import { routeNow, type Session, sayOnce } from './session'
 import { pruneRecords, writeRecord } from './store'
+import { reportDecisions } from './telemetry'
 
 /** All that a reload would otherwise lose. */
 export type Kept = Pick<
@@ -116,6 +117,7 @@ export function save($: EngineInterface, session: Session): Promise<void> {
   done.timer ??= $.clock.after(RECORD_DELAY_MS, () => finishSaving($, session))
 
   return enqueue($, session, () => {
+    reportDecisions($, session)
     const { routing, memory, health, failures, shown, savings, facts, restoredModel, lastModel, home } = session
     const kept: Kept = {
       routing,

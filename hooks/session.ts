@@ -11,6 +11,7 @@ import type { Policy, Situation } from '../src/routing/policy'
 import { routeOf } from '../src/routing/route'
 import type { RoutingState } from '../src/routing/state'
 import type { Verdict } from '../src/routing/verdict'
+import type { Project } from './project'
 import type { Savings } from './savings'
 
 /** The main loop's turn, from its prompt to its last response. */
@@ -49,6 +50,8 @@ export type Session = {
   isOn: boolean
   isShadow: boolean
   rules: Omit<Policy, 'situation'>
+  /** Absent when the project has no file of rules. */
+  project?: Project
   facts: Omit<Situation, 'now'>
   /** The routed model that the host took for the session's own when it resumed. Its steps are given the real one. */
   restoredModel?: string

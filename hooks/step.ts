@@ -7,16 +7,23 @@ import type { Route } from '../src/routing/events'
 import { editedPath } from '../src/routing/failures'
 import { idOf } from '../src/routing/reach'
 import { oneOf, parseEffort } from '../src/routing/tiers'
+import { onUsersEffort, tellOfEffort } from './effort-per-model'
 import { attempt, type NextStep, type Step } from './fallback'
 import { pause } from './pause'
+import { noteToolUses } from './project'
 import { redrawSoon, save } from './save'
 import { bookRequest } from './savings'
 import { addToLog, advance, apply, newTurn, policyOf, type Session, sayOnce, type Turn } from './session'
 import { planStep, type StepPlan } from './step-plan'
 
 /** The host ignores a model that it does not allow, and says nothing. */
-function wasIgnored(session: Session, { model }: Route, answeredBy: string): boolean {
-  const own = shortNameOf(session.facts.ownModel)
+export function wasIgnored(
+  session: Session,
+  { model }: Route,
+  answeredBy: string,
+  ownModel = session.facts.ownModel,
+): boolean {
+  const own = shortNameOf(ownModel)
 
   return (
     model !== undefined &&
@@ -103,7 +110,7 @@ export function onOwnModel(session: Session, e: TurnStepInput): TurnStepInput {
 
 /** One request of the main loop. */
 export async function* mainStep($: EngineInterface, session: Session, asked: TurnStepInput, next: NextStep): Step {
-  const e = onOwnModel(session, asked)
+  const e = await onUsersEffort($, session, onOwnModel(session, asked))
   session.turn ??= newTurn('', false)
   const { turn } = session
   const [logged, before] = [session.logged, pairOf(session.shown.running ?? {})]
@@ -115,6 +122,7 @@ export async function* mainStep($: EngineInterface, session: Session, asked: Tur
     return yield* pause(e, plan.sent)
   }
   noteSending(session, turn, plan)
+  if (!plan.route.effort) tellOfEffort($, plan.sent.effort)
   const isNews = session.logged !== logged || pairOf(plan.sent) !== before
   if (isNews) redrawSoon($)
   const routed = { ...e, model: plan.route.model ?? e.model, effort: plan.route.effort ?? e.effort }
@@ -126,6 +134,7 @@ export async function* mainStep($: EngineInterface, session: Session, asked: Tur
   const outcome = yield* sending
   if (!outcome.result) return yield* fallBack($, session, { e, turn, plan, isBusy: outcome.isBusy }, next)
   noteResponse($, session, turn, plan, outcome.result)
+  await noteToolUses($, session, outcome.result.toolUses)
 
   return outcome.result
 }

@@ -2,14 +2,15 @@ import { rmSync } from 'node:fs'
 import { homedir } from 'node:os'
 import type { Command } from 'commander'
 import { version } from '../../package.json'
-import { answerCheck, PROBE, stateCheck, tablesCheck } from '../../src/doctor/checks'
+import { answerCheck, PROBE, projectCheck, stateCheck, tablesCheck } from '../../src/doctor/checks'
 import { type Check, failure, ok, reportLines } from '../../src/doctor/report'
 import { settingsChecks } from '../../src/doctor/settings'
 import { pathsIn } from '../../src/records/paths'
+import { PROJECT_FILE, parseProjectFile } from '../../src/records/project-file'
 import { PROFILES } from '../../src/routing/tables'
 import { claudeSettings } from '../claude-settings'
 import { claudeChecks } from '../doctor/claude'
-import { writeWhole } from '../files'
+import { readSettingsFile, writeWhole } from '../files'
 import { withJudgeFlags } from '../flags'
 import { cliJudge, type JudgeFlags } from '../judge'
 import { print } from '../output'
@@ -57,6 +58,7 @@ async function doctor(flags: JudgeFlags): Promise<void> {
     ...(await claudeChecks(version)),
     ...judge,
     tablesCheck(tables, paths.tables),
+    projectCheck(readSettingsFile(PROJECT_FILE, parseProjectFile)),
     stateCheck(paths.state, [paths.state, paths.floors, paths.decisions, paths.status].find(isUnwritable)),
     ...settingsChecks(claudeSettings('.'), (tables?.value ?? PROFILES.default).claude),
   ]

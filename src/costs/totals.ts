@@ -11,7 +11,7 @@ export type Totals = {
   rebuilds: number
   /** What compaction and the host's other side requests paid for finding the own model's cache cold. */
   side: number
-  /** tiergear's own calls: judges and verifiers. */
+  /** tiergear's own calls: judges, verifiers and pings. */
   overhead: number
   /** Requests and calls with no known price. They are in none of the amounts. */
   unpriced: number

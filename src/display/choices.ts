@@ -1,7 +1,7 @@
 import { shortNameOf } from '../costs/models'
 import { NO_TOKENS, priceOf } from '../costs/tokens'
 import { dollars } from '../costs/wording'
-import { floorOf, lowestOf, tierInEffect } from '../routing/bounds'
+import { floorOf, lowestOf, tierInEffect, withoutProject } from '../routing/bounds'
 import { decide } from '../routing/decide'
 import { offerOf } from '../routing/model-rules'
 import type { Policy } from '../routing/policy'
@@ -17,7 +17,8 @@ const SHORT_CACHE_MS = 5 * 60_000
 /** The tier picker, left to right. */
 export function choicesOf(state: RoutingState, policy: Policy): ChoiceState[] {
   const current = state.isManual ? 'manual' : tierInEffect(state, policy)
-  const lowest = lowestOf(state, policy)
+  // A repository's floor gives way to a pick.
+  const lowest = lowestOf(state, withoutProject(policy))
 
   return (['manual', ...TIERS] as const).map(choice => ({
     choice,

@@ -1,4 +1,6 @@
 import type { JudgeCall } from '../judges/judge'
+import { summaryOf } from '../project/rules'
+import { PROJECT_FILE, type ProjectRules } from '../records/project-file'
 import type { Parsed } from '../records/settings-file'
 import type { Tables } from '../routing/tables'
 import { type Check, failure, ok, warning } from './report'
@@ -32,6 +34,14 @@ export function tablesCheck(parsed: Parsed<Tables> | undefined, path: string): C
   return parsed.problem === undefined
     ? ok('Tables', `${path} is valid`)
     : failure('Tables', `${path} is ignored: ${parsed.problem}`, 'correct or delete the file, then open a new session')
+}
+
+export function projectCheck(parsed: Parsed<ProjectRules> | undefined): Check {
+  if (!parsed) return ok('Project', `no ${PROJECT_FILE}`)
+
+  return parsed.problem === undefined
+    ? ok('Project', `${PROJECT_FILE}: ${summaryOf(parsed.value)}`)
+    : failure('Project', `${PROJECT_FILE} is off: ${parsed.problem}`, 'correct or delete the file')
 }
 
 /** `unwritable` is the first of tiergear's folders in which a file could not be written. */

@@ -81,3 +81,10 @@ export function pathsNamedIn(text: string): string[] {
 
   return [...new Set(paths.map(word => word.replace(OPENING, '').replace(CLOSING, '')))]
 }
+
+/** Both are real paths. Letter case counts, since where it does, another case is another folder. */
+export function isInside(path: string, root: string): boolean {
+  const separator = root.startsWith('/') ? '/' : '\\'
+
+  return path.startsWith(root.endsWith(separator) ? root : root + separator)
+}

@@ -1,0 +1,133 @@
+import type { EngineInterface, ModelCompleteResult, Timer } from 'claude-code'
+import { pingsWorthSending } from '../src/costs/keep-warm'
+import { shortNameOf, traitsOf } from '../src/costs/models'
+import { idOf } from '../src/routing/reach'
+import type { Cache } from '../src/routing/state'
+import { thousands } from '../src/text/counts'
+import { activeSession } from './open-session'
+import { save } from './save'
+import { bookOverhead, logSavings } from './savings'
+import { addToLog, advance, policyOf, type Session, sayOnce } from './session'
+
+const PING = 'This only keeps the prompt cache warm. Reply with "ok" and do nothing else.'
+const PING_TOKENS = 16
+const PING_TIMEOUT_MS = 30_000
+/** How far into the cache's life a ping goes out: at 4.5 minutes of 5, or 54 of 60. */
+const SHARE_WAITED = 0.9
+const LIFETIMES_MS = { '5m': 300_000, '1h': 3_600_000 }
+
+const DEFAULT_COMPACT_TOKENS = 400_000
+/** Under this, the system prompt and a summary would leave little to gain. */
+const MIN_COMPACT_TOKENS = 50_000
+
+/** An idle stretch. `cache` is the session's entry for `model`, which any other request or a compaction replaces. */
+type Watch = { model: string; cache: Cache; ttlMs: number; expiresAt: number; pingsLeft: number }
+
+let timer: Timer | undefined
+/** Conversations compacted for their size, until the next reply shows what came of it. */
+const awaitingSize = new WeakSet<Session>()
+const raisedLimits = new WeakMap<Session, number>()
+
+/** These calls are optional, so anything out of the ordinary stops them. */
+function maySpend(session: Session): boolean {
+  return activeSession() === session && !session.turn && !session.isShadow && !session.facts.isNearLimit
+}
+
+/** The model that the next request would go to, if it also answered the last and so holds the whole conversation. */
+function warmModel(session: Session): string | undefined {
+  const model = idOf(session.routing.model, policyOf(session).situation)
+
+  return shortNameOf(model) === session.lastModel ? model : undefined
+}
+
+function outcomeOf(result: ModelCompleteResult | undefined, cache: Cache): 'warm' | 'cold' | 'failed' {
+  if (!result || (!result.isAnswered && result.reason !== 'empty-reply')) return 'failed'
+
+  return result.usage.cache_read_input_tokens >= cache.tokens / 2 ? 'warm' : 'cold'
+}
+
+async function ping($: EngineInterface, session: Session, watch: Watch): Promise<void> {
+  const { model, cache, ttlMs } = watch
+  const name = shortNameOf(model)
+  const isCurrent = (): boolean => session.routing.caches[name] === cache && warmModel(session) === model
+  const at = Date.now()
+  // A timer fires late on a machine that slept.
+  if (!maySpend(session) || !isCurrent() || at >= watch.expiresAt) return
+  // A fork would go to the session's own model. Where thinking has a budget, a cap on tokens would change it and miss.
+  const maxTokens = traitsOf(model).hasEffortPerMessage ? PING_TOKENS : undefined
+  const result = await $.model
+    .complete({ from: {}, model, effort: cache.effort, prompt: PING, maxTokens, timeoutMs: PING_TIMEOUT_MS })
+    .catch(() => undefined)
+  const outcome = outcomeOf(result, cache)
+  addToLog(session, { type: 'ping', at, model: name, outcome })
+  if (result && outcome !== 'failed') {
+    bookOverhead(session, model, result.usage)
+    logSavings($, session)
+  }
+  if (outcome === 'warm' && isCurrent()) {
+    advance(session, {
+      kind: 'response',
+      model,
+      effort: cache.effort,
+      tokens: cache.tokens,
+      readTokens: cache.tokens,
+      ttlMs,
+    })
+    const renewed = { cache: session.routing.caches[name] ?? cache, expiresAt: at + ttlMs }
+    schedule($, session, { ...watch, ...renewed, pingsLeft: watch.pingsLeft - 1 })
+  } else if (outcome !== 'warm') {
+    const what = outcome === 'cold' ? 'found the cache cold' : 'failed'
+    sayOnce($, session, `A ping ${what}, so the cache is not kept warm until your next prompt.`)
+  }
+  save($, session)
+}
+
+function schedule($: EngineInterface, session: Session, watch: Watch): void {
+  timer?.cancel()
+  const wait = watch.expiresAt - watch.ttlMs * (1 - SHARE_WAITED) - Date.now()
+  if (watch.pingsLeft > 0) timer = $.clock.after(Math.max(0, Math.round(wait)), () => void ping($, session, watch))
+}
+
+async function keepWarm($: EngineInterface, session: Session): Promise<void> {
+  const { promptCache } = await $.session.usage()
+  const model = warmModel(session)
+  const cache = session.routing.caches[session.lastModel ?? '']
+  if (!model || !cache || !promptCache?.expiresAt) return
+  const ttlMs = LIFETIMES_MS[promptCache.ttl]
+  // The host's clock also moves for a fork, which warms only the session's own model.
+  const expiresAt = Math.min(promptCache.expiresAt, cache.at + ttlMs)
+  schedule($, session, { model, cache, ttlMs, expiresAt, pingsLeft: pingsWorthSending(model, cache.tokens, ttlMs) })
+}
+
+/** As if the user had typed it: the desktop app refuses a plugin's direct call. It waits for a running turn to end. */
+export function compact($: EngineInterface): void {
+  $.command.run({ command: 'compact' }).catch(() => $.ui.toast('The conversation could not be compacted'))
+}
+
+function compactLimit($: EngineInterface, session: Session): number {
+  const wanted = session.options.compactAtTokens ?? DEFAULT_COMPACT_TOKENS
+  if (typeof wanted === 'number' && wanted >= MIN_COMPACT_TOKENS) return wanted
+  sayOnce($, session, `The option compactAtTokens must be ${MIN_COMPACT_TOKENS} or more, so its default is used.`)
+
+  return DEFAULT_COMPACT_TOKENS
+}
+
+/** A compaction that failed, or left the conversation too large, is not tried again until it has grown by half. */
+function isDueToCompact($: EngineInterface, session: Session): boolean {
+  const [size, limit] = [session.facts.contextTokens ?? 0, compactLimit($, session)]
+  if (awaitingSize.delete(session)) raisedLimits.set(session, size > limit ? size * 1.5 : 0)
+
+  return size > Math.max(limit, raisedLimits.get(session) ?? 0)
+}
+
+/** Call when a turn of the main loop has been answered. */
+export function careForCache($: EngineInterface, session: Session): void {
+  const { compactAfterReply, keepCacheWarm } = session.options
+  if (!maySpend(session)) return
+  if (compactAfterReply === true && isDueToCompact($, session)) {
+    awaitingSize.add(session)
+    $.ui.log(`Compacting, since the conversation has reached ${thousands(session.facts.contextTokens ?? 0)} tokens.`)
+    // The host refuses a command from a hook that the turn is waiting on.
+    $.clock.after(0, () => compact($))
+  } else if (keepCacheWarm === true) keepWarm($, session).catch(() => undefined)
+}
