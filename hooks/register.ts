@@ -63,9 +63,10 @@ export const register: Register = (on, options) => {
 
   on('turn.step', async function* ($, e, next) {
     const session = await sessionOf($, options)
-    if (!session?.isOn) return yield* next(session && e.agentId === undefined ? passWhileOff(session, e) : e)
+    if (session && e.agentId !== undefined) return yield* subagentStep($, session, e, next)
+    if (!session?.isOn) return yield* next(session ? passWhileOff(session, e) : e)
 
-    return yield* e.agentId === undefined ? mainStep($, session, e, next) : subagentStep($, session, e, next)
+    return yield* mainStep($, session, e, next)
   })
 
   on('tool.call', async ($, e, next) => {

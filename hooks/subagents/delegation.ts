@@ -81,14 +81,15 @@ export function newRun(): Run {
   return { setbacks: NO_SETBACKS, changes: [], reviewed: 0, rejections: 0, pauses: 0, totals: NO_TOTALS }
 }
 
-export const isActing = ({ isOn, isShadow, routing }: Session): boolean => isOn && !isShadow && !routing.isManual
+export const isDeciding = ({ isOn, routing }: Session): boolean => isOn && !routing.isManual
+export const isActing = (session: Session): boolean => isDeciding(session) && !session.isShadow
 
 export function boundsFor(session: Session, contextTokens?: number): Bounds {
   return boundsOf(session.routing, policyOf(session), contextTokens)
 }
 
 export function record($: EngineInterface, session: Session, delegation: Delegation, entry: DelegationEntry): void {
-  if (!delegation.isLogged) return
+  if (!delegation.isLogged || !session.isOn) return
   const common = { at: Date.now(), id: delegation.id, isShadow: session.isShadow || undefined }
   addToLog<DelegationLine>(session, { ...entry, ...common })
   save($, session)
@@ -110,7 +111,7 @@ export function escalate(
   to?: Course,
 ): boolean {
   const { course } = delegation
-  if (!course || !delegation.isRouted || session.routing.isManual) return false
+  if (!course || !delegation.isRouted || !isDeciding(session)) return false
   const next = to ?? escalated(course, boundsFor(session, delegation.contextTokens))
   delegation.course = next
   if (next.sent === course.sent) return false

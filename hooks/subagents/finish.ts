@@ -17,6 +17,24 @@ export function isVerified({ options }: Session, { judged, hasRunBelow }: Delega
   return options.verifier === 'all' || hasRunBelow === true
 }
 
+function isReviewDue(session: Session, delegation: Delegation): boolean {
+  const { changes, reviewed } = delegation.run
+
+  return isActing(session) && isVerified(session, delegation) && changes.length > reviewed
+}
+
+function noteReview($: EngineInterface, session: Session, delegation: Delegation, review: Review): void {
+  const { run } = delegation
+  const fault = review.verdict === 'rejected' ? review.fault : undefined
+  const reason = review.verdict === 'unverified' ? review.reason : undefined
+  const changes = run.changes.length
+  record($, session, delegation, { type: 'verdict', verdict: review.verdict, fault, reason, changes })
+  if (review.verdict === 'rejected') run.objections = review.objections
+  if (review.verdict === 'approved') run.objections = undefined
+  const earlier = run.objections ? ` It had objected earlier: ${JSON.stringify(run.objections)}` : ''
+  run.note = reason && `This agent's changes are unverified: tiergear's verifier ${reason}.${earlier}`
+}
+
 async function reviewOf(
   $: EngineInterface,
   session: Session,
@@ -65,7 +83,7 @@ export async function finish(
 ): Promise<string | undefined> {
   const { run } = delegation
   const isAsking = asksForEscalation(report)
-  const isDue = isActing(session) && isVerified(session, delegation) && run.changes.length > run.reviewed
+  const isDue = isReviewDue(session, delegation)
   if (isAsking || isDue) await refreshFacts($, session, 0)
   if (isAsking && escalate($, session, delegation, 'asked') && isActing(session)) {
     return `${movedUp(delegation)} Carry on with the task from where it stands.`
@@ -74,15 +92,15 @@ export async function finish(
 
   const review = await reviewOf($, session, delegation, report, signal)
   if (signal.aborted) return undefined
-  const fault = review.verdict === 'rejected' ? review.fault : undefined
-  const reason = review.verdict === 'unverified' ? review.reason : undefined
-  const changes = run.changes.length
-  record($, session, delegation, { type: 'verdict', verdict: review.verdict, fault, reason, changes })
-  if (review.verdict === 'rejected') run.objections = review.objections
-  const earlier = run.objections ? ` It had objected earlier: ${JSON.stringify(run.objections)}` : ''
-  run.note = reason && `This agent's changes are unverified: tiergear's verifier ${reason}.${earlier}`
-  const sentBack = fault && afterRejection($, session, delegation, fault)
-  if (!sentBack) run.reviewed = changes
+  noteReview($, session, delegation, review)
+  const sentBack = review.verdict === 'rejected' ? afterRejection($, session, delegation, review.fault) : undefined
+  if (!sentBack) run.reviewed = run.changes.length
 
   return sentBack
+}
+
+/** A run that fails or is stopped ends with no review, perhaps just after a rejection. */
+export function noteUnreviewed($: EngineInterface, session: Session, delegation: Delegation): void {
+  const reason = 'was not asked, because the run ended early'
+  if (isReviewDue(session, delegation)) noteReview($, session, delegation, { verdict: 'unverified', reason })
 }

@@ -21,6 +21,7 @@ import {
   delegationsOf,
   escalate,
   isActing,
+  isDeciding,
   type Judged,
   newRun,
   remember,
@@ -92,7 +93,7 @@ async function resume(
 ): Promise<void> {
   const { agent, course, tasks } = delegation
   if (prompt && !prompt.includes(tasks.at(-1) ?? prompt)) tasks.push(prompt)
-  if (!prompt || !course || !delegation.isRouted || session.routing.isManual) return
+  if (!prompt || !course || !delegation.isRouted || !isDeciding(session)) return
   const { assessment, calls = [] } = await judgedTask($, session, { agent, prompt }, signal)
   charge(session, delegation, () => bookJudges(session, calls))
   const fresh = startCourse({ agent, assessment, own: course.own }, boundsFor(session, delegation.contextTokens))
@@ -115,7 +116,7 @@ export async function spawn(
   }
   const { subagentType: agent, description, prompt } = e
   const task = `${description}\n\n${prompt}`
-  const isWanted = session.options.subagents !== 'off' && !session.routing.isManual
+  const isWanted = session.options.subagents !== 'off' && isDeciding(session)
   const isForAll = session.options.subagents === 'all'
   const [namer] = await Promise.all([namedBy($, session, e), isWanted && refreshFacts($, session, 0)])
   const exempt = exemption(e) ?? (namer && !isForAll ? 'named' : undefined)

@@ -45,7 +45,7 @@ function block(session: Session, course: Course, isBusy: boolean): void {
 function noteResponse(session: Session, delegation: Delegation, own: Sent, sent: Sent, result: TurnStepResult): void {
   const { usage, toolUses } = result
   delegation.run.isAwaitingTools = toolUses.length > 0
-  if (!usage) return
+  if (!usage || !session.isOn) return
   const ran = { model: usage.model, effort: sent.effort }
   const isMoved = sent.model !== own.model
   const { ownModel } = session.facts
@@ -109,7 +109,7 @@ export async function* subagentStep($: EngineInterface, session: Session, asked:
   const delegation = await delegationAt($, session, asked)
   if (!delegation) {
     const result = yield* next(asked)
-    if (result.usage) bookRequest(session, result.usage, { agentId: asked.agentId })
+    if (result.usage && session.isOn) bookRequest(session, result.usage, { agentId: asked.agentId })
 
     return result
   }

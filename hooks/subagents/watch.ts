@@ -10,7 +10,7 @@ import { resumeMessage } from '../pause'
 import { briefRequirement } from '../project'
 import type { Session } from '../session'
 import { type Delegation, delegationsOf, escalate, newRun, record } from './delegation'
-import { finish, isVerified } from './finish'
+import { finish, isVerified, noteUnreviewed } from './finish'
 import { callsNamingEffort } from './named'
 import { spawn } from './spawn'
 
@@ -48,6 +48,7 @@ export function endSubagentRun($: EngineInterface, agentId: string): void {
   const found = find(agentId)
   if (!found) return
   const { session, delegation } = found
+  noteUnreviewed($, session, delegation)
   const { totals, note } = delegation.run
   record($, session, delegation, { type: 'delegationEnd', answeredBy: delegation.answeredBy, totals })
   delegation.run = { ...newRun(), note }
@@ -56,8 +57,8 @@ export function endSubagentRun($: EngineInterface, agentId: string): void {
 export function watchSubagents(on: On, options: PluginOptions): void {
   on('agent.spawn', async ($, e, next) => {
     const session = await sessionOf($, options)
-
-    if (!session?.isOn) return next(e)
+    // Even while tiergear is off, a subagent must not inherit the routed model that a resumed session started on.
+    if (!session || !(session.isOn || session.restoredModel)) return next(e)
 
     return spawn($, session, e, next, await briefRequirement($, session, `${e.description}\n\n${e.prompt}`))
   })

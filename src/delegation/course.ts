@@ -70,14 +70,14 @@ function sentOf(route: Route | undefined, top: Sent, { situation }: Policy): Sen
 const lower = (effort: Effort, cap?: Effort): Effort => (cap && effortRank(cap) < effortRank(effort) ? cap : effort)
 
 /**
- * Where a subagent starts: no higher than it would have, in model or effort, and unmoved for deep or doubtful work. One
- * of tiergear's own agents starts as its definition says unless a floor or a ceiling moves it. A ticket may ask for
+ * Where a subagent starts: no higher than it would have, in model or (unless its ticket says so) in effort, and unmoved
+ * for deep or doubtful work. One of tiergear's own agents starts as defined unless a floor or a ceiling moves it. A ticket may ask for
  * more effort.
  */
 export function startCourse({ agent, assessment, own, requirement }: Start, bounds: Bounds): Course {
   const definedTier = tierOfAgent(agent)
   const top = definedTier ? topOf(own, bounds.policy) : own
-  const most = requirement?.effort ? 'max' : (top.effort ?? 'medium')
+  const most = requirement?.effort && assessment.reason !== 'search' ? 'max' : (top.effort ?? 'medium')
   const policy = policyUnder(top, bounds.policy, lower(most, bounds.policy.situation.maxEffort))
   const isSearch = assessment.reason === 'search' && isAbove('standard', floorOf(FRESH, policy))
   const { state, decision } = decide(

@@ -146,12 +146,12 @@ describe("a subagent's course", () => {
     expect(course).toMatchObject({ sent: { model: 'sonnet' }, obstacle: 'needs auto mode' })
   })
 
-  it("follows a repository's floor and a ticket's lines, up to what it would have run on", () => {
+  it("follows a repository's floor and a ticket's lines, up to the model that it would have run on", () => {
     const sentUnder = (requirement: Requirement) => pairOf(start(TRIVIAL, policyOn(OPUS), requirement).sent)
 
     expect(sentUnder({ tier: 'deep' })).toBe('opus/medium')
     expect(sentUnder({ model: 'sonnet', effort: 'medium' })).toBe('sonnet/medium')
-    expect(sentUnder({ model: 'fable', effort: 'max' })).toBe('opus/medium')
+    expect(sentUnder({ model: 'fable', effort: 'xhigh' })).toBe('opus/xhigh')
   })
 
   const maybe = <Value>(values: readonly Value[]) => fc.constantFrom(undefined, ...values)
@@ -171,12 +171,13 @@ describe("a subagent's course", () => {
     requirement: maybe<Requirement>([{ tier: 'max' }, { model: 'fable' }, { effort: 'max' }]),
   })
 
-  it('never starts above what it would have run on, in model or in effort', () => {
+  it("never starts above what it would have run on, in model or, without a ticket's say, in effort", () => {
     fc.assert(
       fc.property(cases, ({ own, options, situation, assessment, requirement }) => {
         const { sent } = start(assessment, policyOn(own, options, situation), requirement)
 
         expect(strengthOf(sent.model)).toBeLessThanOrEqual(strengthOf(own.model))
+        if (requirement?.effort && assessment !== SEARCH) return
         expect(effortRank(sent.effort ?? 'low')).toBeLessThanOrEqual(effortRank(own.effort))
       }),
       { numRuns: 1000 },

@@ -126,6 +126,16 @@ describe('a rejection', () => {
 })
 
 describe('a verifier that cannot answer', () => {
+  it('passes its objection on when the subagent dies before answering it', async () => {
+    const { toldParent } = await delegate({
+      jobs: [{ ...EDITING, input: { run_in_background: true } }],
+      reviews: [SKIPPED],
+      script: ({ kind, input }) => (kind === 'subagent' && input.includes('rejected') ? { status: 403 } : undefined),
+    })
+
+    expect(toldParent()).toMatch(/unverified.*ended early.*skips its only test/)
+  })
+
   it.each([
     ['an error', { status: 400 }, false],
     ['no verdict', { text: 'Looks fine to me.' }, true],

@@ -170,12 +170,12 @@ describe('where a subagent starts', () => {
     expect(lines.join('').length).toBeLessThan(700)
   })
 
-  it("gives a subagent the user's own model in a session that resumed on a routed one", async () => {
+  it.each(['on', 'off'])("gives the user's own model in a session that resumed on a routed one (%s)", async word => {
     const world = await testWorld({ options: { judge: 'embedded' } })
     const { id } = await play(world, ['[quick] hello'])
     const input = { description: 'Task', prompt: 'Audit the session handling.', run_in_background: false }
     world.api.script = () => (world.api.requests.length === 2 ? { tools: [{ name: 'Agent', input }] } : undefined)
-    await play(world, ['[quick] carry on'], [...ALLOW_TOOLS, '--resume', id])
+    await play(world, [`/tiergear ${word}`, 'carry on'], [...ALLOW_TOOLS, '--resume', id])
 
     expect(world.routes()[0]).toBe('sonnet/low')
     expect(world.api.requests.find(({ kind }) => kind === 'subagent')?.model).toMatch(/opus/)
