@@ -1,33 +1,28 @@
 import { join } from 'node:path'
 import { rate } from '../src/judges/embedded/judge'
-import { rateWith } from '../src/judges/embedded/model'
 import { DOUBT_FROM, isUnsure } from '../src/judges/unsure'
+import { DEFAULT_OPTIONS } from '../src/routing/options'
 import { PROFILES } from '../src/routing/tables'
-import { THRESHOLDS } from '../src/routing/thresholds'
-import { atMost, TIERS, type Tier } from '../src/routing/tiers'
-import { chanceAtMost } from '../src/routing/verdict'
-import { type Example, questionOf, readCorpus, type Verdicts } from './train/examples'
-import { fitModel, foldsOf, without } from './train/fit-model'
+import { freshTier } from '../src/routing/tier-rules'
+import { atMost, type Tier } from '../src/routing/tiers'
+import { readCorpus } from './train/examples'
 import { isDeep, type Judged, meanOf } from './train/metrics'
-import { readWritten } from './train/written'
+import { judgeAll, judgeOutOfFold } from './train/out-of-fold'
 
-const FOLDS = 5
+const POLICY = {
+  options: DEFAULT_OPTIONS,
+  tables: PROFILES.default.claude,
+  situation: { now: 0, ownModel: 'opus', isAttended: true },
+}
 const CANDIDATES = [0.12, 0.14, 0.15, 0.16, 0.17, 0.18, 0.2, 0.25]
 
 /** For a session whose own model is Opus, which is also where an abstention leaves it. */
 const modelFor = (tier: Tier): string => PROFILES.default.claude.models[atMost(tier, 'deep')]
 
 function isModelWrong({ tier, verdict }: Judged): boolean {
-  const chosen = verdict && TIERS.find(each => chanceAtMost(verdict, each) >= THRESHOLDS.cover)
+  const chosen = verdict && freshTier(verdict, POLICY)
 
   return modelFor(chosen ?? 'deep') !== modelFor(tier)
-}
-
-function judgedBy(judge: typeof rate, examples: readonly Example[]): Judged[] {
-  const verdicts: Verdicts = new Map()
-  for (const example of examples) verdicts.set(example, judge(questionOf(example, verdicts)))
-
-  return examples.map(example => ({ tier: example.tier, verdict: verdicts.get(example) }))
 }
 
 /** As if the model were at stake on every prompt, so `asked` is an upper bound. */
@@ -47,14 +42,8 @@ function figures(judged: readonly Judged[], doubtFrom: number): Record<string, n
   }
 }
 
-/** The shipped model was fitted to these prompts, so each is judged by a model that never saw its owner. */
 function compareCandidates(folder: string): void {
-  const [corpus, written] = [readCorpus(join(folder, 'train.jsonl')), readWritten()]
-  const judged = foldsOf(corpus, FOLDS).flatMap(fold => {
-    const model = fitModel([...without(corpus, fold), ...written])
-
-    return judgedBy(question => rateWith(model, question), fold)
-  })
+  const judged = judgeOutOfFold(readCorpus(join(folder, 'train.jsonl')))
   console.table(CANDIDATES.map(from => ({ from, ...figures(judged, from) })))
 }
 
@@ -63,4 +52,4 @@ if (!folder || (set !== 'train' && set !== 'dev')) {
   throw new Error('usage: tsx scripts/second-opinion.ts <corpus folder> train|dev')
 }
 if (set === 'train') compareCandidates(folder)
-else console.table([figures(judgedBy(rate, readCorpus(join(folder, 'dev.jsonl'))), DOUBT_FROM)])
+else console.table([figures(judgeAll(readCorpus(join(folder, 'dev.jsonl')), rate), DOUBT_FROM)])

@@ -1,25 +1,12 @@
 import { join } from 'node:path'
 import { z } from 'zod'
 import { rate } from '../../src/judges/embedded/judge'
-import { rateWith } from '../../src/judges/embedded/model'
 import { TIERS } from '../../src/routing/tiers'
-import { bestGuess, chanceAtMost, type Verdict } from '../../src/routing/verdict'
-import { type Example, questionOf, readCorpus, readJsonLines, type Verdicts } from './examples'
-import { fitModel, foldsOf, without } from './fit-model'
+import { bestGuess, chanceAtMost } from '../../src/routing/verdict'
+import { readCorpus, readJsonLines } from './examples'
 import { calibration, deepForecasts, forecastsOf, isDeep, meanOf, ruleFigures, tierFigures } from './metrics'
-import { DATA_FOLDER, readWritten } from './written'
-
-const FOLDS = 5
-
-type JudgedExample = Example & { verdict: Verdict | undefined }
-
-/** In order, so that each prompt is judged with the judge's own verdicts on the ones before it. */
-function judgeAll(examples: readonly Example[], judge: typeof rate): JudgedExample[] {
-  const verdicts: Verdicts = new Map()
-  for (const example of examples) verdicts.set(example, judge(questionOf(example, verdicts)))
-
-  return examples.map(example => ({ ...example, verdict: verdicts.get(example) }))
-}
+import { type JudgedExample, judgeAll, judgeOutOfFold } from './out-of-fold'
+import { DATA_FOLDER } from './written'
 
 function report(judged: readonly JudgedExample[]): void {
   const trivial = forecastsOf(
@@ -53,17 +40,6 @@ function report(judged: readonly JudgedExample[]): void {
   console.table(calibration(trivial))
 }
 
-function crossValidate(folder: string): void {
-  const [corpus, written] = [readCorpus(join(folder, 'train.jsonl')), readWritten()]
-  report(
-    foldsOf(corpus, FOLDS).flatMap(fold => {
-      const model = fitModel([...without(corpus, fold), ...written])
-
-      return judgeAll(fold, question => rateWith(model, question))
-    }),
-  )
-}
-
 function reportBugReports(folder: string): void {
   const reports = readJsonLines(join(folder, 'swebench-verified.jsonl'), z.object({ prompt: z.string() }))
   const guesses = reports.map(rate).map(verdict => (verdict ? bestGuess(verdict) : 'abstained'))
@@ -87,7 +63,7 @@ function reportBriefs(): void {
 }
 
 const REPORTS: Record<string, (folder: string) => void> = {
-  cv: crossValidate,
+  cv: folder => report(judgeOutOfFold(readCorpus(join(folder, 'train.jsonl')))),
   dev: folder => report(judgeAll(readCorpus(join(folder, 'dev.jsonl')), rate)),
   swebench: reportBugReports,
   briefs: reportBriefs,

@@ -3,7 +3,7 @@ import type { Reason } from './events'
 import type { Policy } from './policy'
 import { idOf } from './reach'
 import type { RoutingState } from './state'
-import { THRESHOLDS } from './thresholds'
+import { thresholdsFor } from './thresholds'
 import { atLeast, atMost, isAbove, stepFrom, TIERS, type Tier } from './tiers'
 import { bestGuess, chanceAtLeast, chanceAtMost, type Verdict } from './verdict'
 import { isEffortChangeCostly } from './warmth'
@@ -13,9 +13,10 @@ export type Ruling = { state: RoutingState; reason: Reason; confidence?: number 
 // Sums of rounded probabilities can fall a hair short of a threshold that they meet.
 const meets = (chance: number, threshold: number): boolean => chance >= threshold - 1e-9
 
-export const isFollowUp = (verdict: Verdict): boolean => meets(verdict.follows, THRESHOLDS.follows)
-export const isNewTask = (verdict: Verdict): boolean => meets(verdict.newTask, THRESHOLDS.newTask)
-export const mayBeDeep = (verdict: Verdict): boolean => meets(chanceAtLeast(verdict, 'deep'), THRESHOLDS.mayBeDeep)
+export const isFollowUp = (verdict: Verdict): boolean => meets(verdict.follows, thresholdsFor(verdict).follows)
+export const isNewTask = (verdict: Verdict): boolean => meets(verdict.newTask, thresholdsFor(verdict).newTask)
+export const mayBeDeep = (verdict: Verdict): boolean =>
+  meets(chanceAtLeast(verdict, 'deep'), thresholdsFor(verdict).mayBeDeep)
 
 function lowestCovering(verdict: Verdict, share: number): Tier {
   return TIERS.find(tier => meets(chanceAtMost(verdict, tier), share)) ?? 'max'
@@ -27,7 +28,10 @@ function highestSure(verdict: Verdict, { options }: Policy): Tier {
 
 /** The tier for a fresh start, or undefined where it would be deep only through doubt. */
 export function freshTier(verdict: Verdict, policy: Policy, ceiling: Tier = 'max'): Tier | undefined {
-  const covering = atMost(lowestCovering(verdict, THRESHOLDS.cover), ceiling)
+  const { cover } = thresholdsFor(verdict)
+  const isCovered = (tier: Tier): boolean => meets(chanceAtMost(verdict, tier), cover[tier])
+  const lowest = TIERS.find(tier => isCovered(tier) && (isAbove(tier, 'standard') || isCovered('standard')))
+  const covering = atMost(lowest ?? 'max', ceiling)
   if (isAbove('deep', covering)) return covering
   const sure = atMost(highestSure(verdict, policy), covering)
 

@@ -11,6 +11,8 @@ export type Verdict = {
   newTask: number
   /** The judge's single best guess, where it has a better one than the most probable tier. */
   guess?: Tier
+  /** The embedded judge's calibration is known, so the rules have thresholds of their own for it. */
+  isEmbedded?: boolean
 }
 
 export function chanceAtLeast(verdict: Verdict, tier: Tier): number {

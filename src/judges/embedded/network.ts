@@ -41,5 +41,5 @@ export function verdictOf(network: Network, signals: readonly number[]): Verdict
     max: fromDeep * pastDeep,
   }
 
-  return { tiers, stuck, follows, newTask, guess: guessOf(tiers) }
+  return { tiers, stuck, follows, newTask, guess: guessOf(tiers), isEmbedded: true }
 }

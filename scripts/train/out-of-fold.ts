@@ -1,0 +1,29 @@
+import type { rate } from '../../src/judges/embedded/judge'
+import { rateWith } from '../../src/judges/embedded/model'
+import type { Verdict } from '../../src/routing/verdict'
+import { type Example, questionOf, type Verdicts } from './examples'
+import { fitModel, foldsOf, without } from './fit-model'
+import { readWritten } from './written'
+
+const FOLDS = 5
+
+export type JudgedExample = Example & { verdict: Verdict | undefined }
+
+/** In order, so that each prompt is judged with the judge's own verdicts on the ones before it. */
+export function judgeAll(examples: readonly Example[], judge: typeof rate): JudgedExample[] {
+  const verdicts: Verdicts = new Map()
+  for (const example of examples) verdicts.set(example, judge(questionOf(example, verdicts)))
+
+  return examples.map(example => ({ ...example, verdict: verdicts.get(example) }))
+}
+
+/** The shipped model was fitted to these prompts, so each is judged by a model that never saw its owner. */
+export function judgeOutOfFold(corpus: readonly Example[]): JudgedExample[] {
+  const written = readWritten()
+
+  return foldsOf(corpus, FOLDS).flatMap(fold => {
+    const model = fitModel([...without(corpus, fold), ...written])
+
+    return judgeAll(fold, question => rateWith(model, question))
+  })
+}
