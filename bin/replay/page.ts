@@ -1,6 +1,6 @@
-import { chargesOf, dollars, outcomeOf } from '../../src/costs/wording'
+import { chargesOf, dollars } from '../../src/costs/wording'
 import { percent } from '../style'
-import { type Amount, costsOf, headingOf, notesOf, type Report, singleModelsOf } from './report'
+import { type Amount, costsOf, headingOf, headlineOf, notesOf, type Report, singleModelsOf } from './report'
 
 const STYLE = `
 :root { color-scheme: light dark; --ink: #1c2127; --soft: #5c6670; --page: #f6f7f8; --card: #fff; --rule: #dfe3e7;
@@ -94,7 +94,7 @@ export function pageOf(report: Report): string {
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <title>tiergear replay</title>
 <style>${STYLE}</style>
-<h1 class="${(saving ?? 0) < 0 ? 'loss' : ''}">With tiergear: ${outcomeOf(totals)}</h1>
+<h1 class="${(saving ?? 0) < 0 ? 'loss' : ''}">${headlineOf(report)}</h1>
 ${paragraphs([headingOf(report)])}
 <main>${sections.filter(Boolean).join('\n')}</main>
 <footer>${paragraphs(notesOf(report))}</footer>

@@ -1,6 +1,6 @@
 import { FAMILIES, type Family } from '../../src/costs/models'
 import { NO_TOTALS, plus, savingOf, type Totals } from '../../src/costs/totals'
-import { EQUAL_TOKENS } from '../../src/costs/wording'
+import { EQUAL_TOKENS, outcomeOf } from '../../src/costs/wording'
 import type { JudgeName } from '../../src/judges/judge'
 import { strengthOf } from '../../src/routing/reach'
 import { TIERS } from '../../src/routing/tiers'
@@ -57,6 +57,13 @@ export type Amount = [label: string, amount: number]
 
 /** Some of the history ran on older models, or was routed already. */
 const isRepriced = ({ asRan, totals }: Report): boolean => Math.abs(asRan - totals.own) > totals.own * 0.001
+
+export function headlineOf({ totals }: Report): string {
+  const outcome = outcomeOf(totals)
+  if (outcome === 'unknown') return 'What tiergear would have saved is unknown'
+
+  return `tiergear would have ${outcome === 'no difference' ? 'made ' : ''}${outcome}`
+}
 
 export function headingOf({ prompts, sessions, totals, days, judge }: Report): string {
   const period = [...new Set([days[0]?.day, days.at(-1)?.day])].join(' to ')

@@ -1,7 +1,7 @@
-import { chargesOf, dollars, outcomeOf } from '../../src/costs/wording'
+import { chargesOf, dollars } from '../../src/costs/wording'
 import { printable } from '../../src/text/printable'
 import { bar, barChart, columns, paint } from '../style'
-import { type Amount, costsOf, headingOf, notesOf, type Report, singleModelsOf } from './report'
+import { type Amount, costsOf, headingOf, headlineOf, notesOf, type Report, singleModelsOf } from './report'
 
 function costLines(report: Report): string[] {
   const [costs, singles] = [costsOf(report), singleModelsOf(report)]
@@ -25,7 +25,7 @@ export function textOf(report: Report): string[] {
   return [
     headingOf(report),
     '',
-    paint('bold', paint((saving ?? 0) < 0 ? 'red' : 'green', `With tiergear: ${outcomeOf(totals)}`)),
+    paint('bold', paint((saving ?? 0) < 0 ? 'red' : 'green', headlineOf(report))),
     ...(totals.requests > 0 ? priced : ['']),
     paint('bold', 'Prompts by tier'),
     ...barChart(Object.entries(report.tiers)),

@@ -63,7 +63,9 @@ export function imagine(twin: Twin, request: Request, target: Target): { twin: T
 
   const readOnTarget = (cache: Cache | undefined): number => {
     const isNewEffort = cache !== undefined && cache.effort !== target.effort
-    if (isNewEffort && isEffortMiss) return tokens.cacheRead
+    const isSameChange =
+      isEffortMiss || (name === realName && cache?.at === last?.at && last?.effort !== request.effort)
+    if (isNewEffort && isSameChange) return tokens.cacheRead
     if (isNewEffort && !traitsOf(target.model).hasEffortPerMessage) return isHit ? 0 : tokens.cacheRead
     if (cache && cache.at === last?.at && !isEffortMiss) return tokens.cacheRead
     if (isAlive(cache, at, twin.ttlMs) && cache.tokens <= size) return cache.tokens

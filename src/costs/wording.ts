@@ -29,7 +29,7 @@ export function chargesOf({ rebuilds, side, overhead }: Totals): [label: string,
   const charges: [string, number][] = [
     ['cache rebuilds', rebuilds],
     ['uncached side requests', side],
-    ['judge and verifier calls', overhead],
+    ['judge, verifier and cache calls', overhead],
   ]
 
   return charges.filter(([, amount]) => amount > 0)
@@ -52,10 +52,15 @@ export function savingsLines(totals: Totals, isShadow = false): string[] {
   if (totals.requests + totals.unpriced === 0) return []
   if (totals.requests === 0) return ['Savings unknown: no price is known for this model.']
   const charges = chargesOf(totals).map(([label, amount]) => `${dollars(amount)} of ${label}`)
+  const headline = headlineOf(totals)
   const notes = [
     ...(charges.length > 0 ? [`That includes ${charges.join(', ')}.`] : []),
     ...(totals.unpriced > 0 ? [`Left out: ${plural(totals.unpriced, 'call')} of unknown price.`] : []),
   ]
 
-  return [`Routing: ${headlineOf(totals)}.`, ...(notes.length > 0 ? [notes.join(' ')] : []), EQUAL_TOKENS]
+  return [
+    `${headline.charAt(0).toUpperCase()}${headline.slice(1)}.`,
+    ...(notes.length > 0 ? [notes.join(' ')] : []),
+    EQUAL_TOKENS,
+  ]
 }
