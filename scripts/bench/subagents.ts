@@ -1,4 +1,4 @@
-// What tiergear adds to a subagent that it moves down, against a plugin that only passes `turn.step` through.
+// What tiergear adds to a subagent that it moves down, against a plugin that only passes steps and tool calls through.
 import { ALLOW_TOOLS, startHeadless } from '../../test/rig/headless'
 import { createWorld, type World } from '../../test/rig/world'
 import { median } from './median'
@@ -37,10 +37,12 @@ async function sampleSession(world: World, samples: Samples): Promise<void> {
   await session.end()
 }
 
-const sides = [await passThrough(), await createWorld({ options: { judge: 'embedded' } })].map(world => ({
-  world,
-  samples: { spawn: [], long: [], step: [] } as Samples,
-}))
+const sides = [await passThrough({ hasToolHook: true }), await createWorld({ options: { judge: 'embedded' } })].map(
+  world => ({
+    world,
+    samples: { spawn: [], long: [], step: [] } as Samples,
+  }),
+)
 try {
   for (let round = 0; round < SESSIONS; round++) {
     for (const { world, samples } of sides) await sampleSession(world, samples)
