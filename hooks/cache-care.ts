@@ -19,6 +19,8 @@ const LIFETIMES_MS = { '5m': 300_000, '1h': 3_600_000 }
 const DEFAULT_COMPACT_TOKENS = 400_000
 /** Under this, the system prompt and a summary would leave little to gain. */
 const MIN_COMPACT_TOKENS = 50_000
+/** Time for a run of one prompt to end, which has no use for a summary. */
+const COMPACT_DELAY_MS = 500
 
 /** An idle stretch. `cache` is the session's entry for `model`, which any other request or a compaction replaces. */
 type Watch = { model: string; cache: Cache; ttlMs: number; expiresAt: number; pingsLeft: number }
@@ -126,8 +128,10 @@ export function careForCache($: EngineInterface, session: Session): void {
   if (!maySpend(session)) return
   if (compactAfterReply === true && isDueToCompact($, session)) {
     awaitingSize.add(session)
-    $.ui.log(`Compacting, since the conversation has reached ${thousands(session.facts.contextTokens ?? 0)} tokens.`)
-    // The host refuses a command from a hook that the turn is waiting on.
-    $.clock.after(0, () => compact($))
+    $.clock.after(COMPACT_DELAY_MS, () => {
+      if (activeSession() !== session) return
+      $.ui.log(`Compacting, since the conversation has reached ${thousands(session.facts.contextTokens ?? 0)} tokens.`)
+      compact($)
+    })
   } else if (keepCacheWarm === true) keepWarm($, session).catch(() => undefined)
 }

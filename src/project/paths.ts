@@ -2,7 +2,7 @@
 export type Pattern = (string[] | null)[]
 
 const MAX_PATH_CHARS = 400
-const ABSOLUTE = /^(?:[/~]|[a-z]:\/)/i
+const ABSOLUTE = /^(?:[/~]|[a-z]+:\/)/i
 
 const withSlashes = (path: string): string => path.replaceAll('\\', '/')
 const folded = (text: string): string => text.normalize('NFC').toLowerCase()

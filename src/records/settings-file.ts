@@ -8,16 +8,14 @@ export const MAX_SETTINGS_CHARS = 100_000
 
 class Problem extends Error {}
 
-/** Text from a file, made safe to show in one line of a terminal. */
-function quoted(value: unknown): string {
-  return (JSON.stringify(value) ?? 'nothing').slice(0, 60).replace(/\p{C}/gu, '?')
-}
+/** Text from a file, safe in one line of a terminal. What cannot be seen may be the fault, so it shows as `?`. */
+const shown = (text: string, length: number): string => text.slice(0, length).replace(/\p{C}|[^\P{Z} ]/gu, '?')
+
+const quoted = (value: unknown): string => shown(JSON.stringify(value) ?? 'nothing', 60)
 
 /** Stops the `parseSettingsFile` that is running, with a problem at `place`. */
 export function reject(place: string, wanted: string, found: unknown): never {
-  throw new Problem(
-    `${place.replace(/\p{C}/gu, '?').slice(0, 120) || 'the file'} must be ${wanted}, not ${quoted(found)}`,
-  )
+  throw new Problem(`${shown(place, 120) || 'the file'} must be ${wanted}, not ${quoted(found)}`)
 }
 
 export function choiceAt<Name extends string>(place: string, names: readonly Name[], found: unknown): Name {
@@ -61,6 +59,8 @@ export function parseSettingsFile<Value>(text: string, read: (json: unknown) => 
   } catch (error) {
     if (error instanceof Problem) return { problem: error.message }
 
-    return { problem: `the file is not valid JSON (${(error as Error).message.slice(0, 120).replace(/\p{C}/gu, ' ')})` }
+    return {
+      problem: `the file is not valid JSON (${shown((error as Error).message.replace(/[\r\n\t]+/g, ' '), 120)})`,
+    }
   }
 }
