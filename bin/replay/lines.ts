@@ -5,9 +5,15 @@ const HEAD_BYTES = 640
 /** Claude Code cannot send a request anywhere near this size, so a longer line is no row of its. */
 const MAX_LINE_BYTES = 256 << 20
 
+const BULK = [
+  String.raw`"role":"user","content":\[\{"(?:tool_use_id|type":"tool_result)"`,
+  String.raw`"data":\{"(?:type":"(?:hook|bash)_progress|message":\{"type":"user)"`,
+  String.raw`"attachment":\{"type":"(?!model"|plan_)`,
+  '"type":"system","subtype":"(?!local_command"|compact_boundary")',
+  String.raw`^\{"type":"(?:file-history-|api-request|last-prompt|queue-operation)`,
+]
 /** The first match decides, so nothing inside a response can pass for one of the others. */
-const KIND =
-  /"role":"assistant"|("role":"user","content":\[\{"(?:tool_use_id|type":"tool_result)"|"data":\{"type":"(?:hook|bash)_progress"|^\{"type":"(?:file-history-|api-request))/
+const KIND = new RegExp(`"role":"assistant"|(${BULK.join('|')})`)
 
 /** Most of a transcript is tool output. Not decoding it is what leaves time for the judge. */
 const isBulk = (head: string): boolean => KIND.exec(head)?.[1] !== undefined

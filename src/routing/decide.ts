@@ -177,9 +177,12 @@ function beforeStep(state: RoutingState, policy: Policy): Outcome {
   const pick = state.pick && { isOverPlan: state.pick.isOverPlan && isPlanning }
   const reason = isPlanning ? 'plan mode' : 'same tier'
   const ruling = { state: { ...anchored(state, policy), pick }, reason, hints: { isHeld: true } } as const
-  const { state: next, decision } = conclude(state, ruling, policy)
+  // Nearly every step stays on its model, and then there is no decision to work out.
+  const isRaised = changeOf(tierInEffect(state, policy), tierInEffect(ruling.state, policy)) === 'up'
+  const isHeld = chooseModel(ruling.state, policy, { ...ruling.hints, isRaised }).model === state.model
+  const outcome = isHeld ? { state: ruling.state } : conclude(state, ruling, policy)
 
-  return { state: { ...next, hasSent: true }, decision: next.model === state.model ? undefined : decision }
+  return { ...outcome, state: { ...outcome.state, hasSent: true } }
 }
 
 /** Most tool calls under a rule meet it again, which is no news. */

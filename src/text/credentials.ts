@@ -24,7 +24,7 @@ const PATTERNS: readonly RegExp[] = [
   /\b(?:password|passphrase|secret|token|key) (?:is |was )?["'`]?(?<secret>(?=[a-z]{0,40}(?:\d|[!@#$%^&*][!-~]))[!-~]{6,})/dgi,
 ]
 
-const LONG_RUN = /[\w+/=-]{20,}/g
+const LONG_RUN = /(?<![\w+/=-])[\w+/=-]{20,}/g
 const SYLLABLE = /[A-Z]?[a-z]+|[A-Z]+|\d+/g
 
 /** Names and paths are made of words. A generated key changes between digits, capitals and small letters all the time. */
