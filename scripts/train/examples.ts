@@ -4,10 +4,13 @@ import { type Reading, read } from '../../src/judges/embedded/signals'
 import type { Exchange, Question } from '../../src/judges/judge'
 import { rankOf, TIERS } from '../../src/routing/tiers'
 import type { Verdict } from '../../src/routing/verdict'
+import { CUES } from './cues'
+import { groupBy } from './statistics'
 
 const EARLIER_EXCHANGES = 3
 const EARLIER_PROMPT_CHARACTERS = 400
 const FIRST_PROMPT_CHARACTERS = 2000
+const HABIT_CHARACTERS = 80
 
 const Row = z.object({
   repo: z.string(),
@@ -29,6 +32,8 @@ export type Example = Row & {
   owner: string
   isWritten: boolean
   rank: number
+  /** Less than 1 for a prompt that its owner repeats, so that one person's habit does not count as many people's. */
+  weight: number
   /** The turns before this one, oldest first. */
   earlier: readonly Example[]
   firstPrompt: string
@@ -67,20 +72,25 @@ export function questionOf(example: Omit<Example, 'reading'>, verdicts?: Verdict
 
 export type Verdicts = Map<Example, Verdict | undefined>
 
+const ownerOf = ({ repo }: Row): string => repo.split('/')[0] ?? repo
+const habitOf = (row: Row): string => `${ownerOf(row)} ${row.prompt.slice(0, HABIT_CHARACTERS).toLowerCase()}`
+
 export function examplesOf(rows: readonly Row[], isWritten: boolean): Example[] {
   const sessions = new Map<string, Example[]>()
+  const repeats = new Map(groupBy(rows, habitOf).flatMap(same => same.map(row => [row, same.length])))
 
   return rows.map(row => {
     const before = sessions.get(row.session) ?? []
     const turn = {
       ...row,
-      owner: row.repo.split('/')[0] ?? row.repo,
+      owner: ownerOf(row),
+      weight: (repeats.get(row) ?? 1) ** -0.5,
       isWritten,
       rank: rankOf(row.tier),
       earlier: before.slice(-EARLIER_EXCHANGES),
       firstPrompt: (before[0] ?? row).prompt.slice(0, FIRST_PROMPT_CHARACTERS),
     }
-    const example = { ...turn, reading: read(questionOf(turn)) }
+    const example = { ...turn, reading: read(questionOf(turn), CUES) }
     sessions.set(row.session, [...before, example])
 
     return example

@@ -7,7 +7,7 @@ import { groupBy, spreadOf } from './statistics'
 const PROMPT_PENALTY = 1.2
 const REPLY_PENALTY = 4
 /** A follow-up's tier is mostly in the reply that it answers, and any other prompt's is mostly in its own words. */
-const FOLLOW_UP_PROMPT_WEIGHT = 0.5
+const FOLLOW_UP_PROMPT_WEIGHT = 0.3
 const STANDALONE_REPLY_WEIGHT = 0.3
 /** An owner with this many prompts has half of their own average taken out. */
 const OWNER_PRIOR = 20
@@ -20,13 +20,14 @@ const TARGETS: Record<Score, (example: Example) => number | undefined> = {
   tier: ({ rank }) => rank,
   isTrivial: ({ rank }) => Number(rank === 0),
   isDeep: ({ rank }) => Number(rank >= 3),
+  isEasy: ({ rank }) => Number(rank <= 1),
   stuck: ({ stuck }) => Number(stuck),
   follows: ({ follows }) => Number(follows),
   newTask: ({ newTask, earlier }) => (earlier.length > 0 && newTask !== undefined ? Number(newTask) : undefined),
   work: ({ work }) => work && Math.log1p(work.toolCalls),
 }
 
-const isDifficulty = (score: Score): boolean => ['tier', 'isTrivial', 'isDeep', 'work'].includes(score)
+const isDifficulty = (score: Score): boolean => ['tier', 'isTrivial', 'isDeep', 'isEasy', 'work'].includes(score)
 
 /** Targets are standardised. Each owner's own level of difficulty is taken out, lest their jargon stand for it. */
 function rowsOf(samples: readonly Sample[], score: Score): Row[] {
@@ -67,15 +68,15 @@ export function fitLexicon(examples: readonly Example[]): Lexicon {
   const prompts = examples.map(example => ({
     ...vectorOf(vocabulary, example.reading.prompt.terms),
     example,
-    weight: 1,
+    weight: example.weight,
   }))
   const promptsForDifficulty = prompts.map(sample =>
-    sample.example.follows ? { ...sample, weight: FOLLOW_UP_PROMPT_WEIGHT } : sample,
+    sample.example.follows ? { ...sample, weight: sample.weight * FOLLOW_UP_PROMPT_WEIGHT } : sample,
   )
   const replies = examples.map(example => ({
     ...vectorOf(vocabulary, example.reading.reply.terms),
     example,
-    weight: example.follows ? 1 : STANDALONE_REPLY_WEIGHT,
+    weight: example.weight * (example.follows ? 1 : STANDALONE_REPLY_WEIGHT),
   }))
   const weights = new Int8Array(vocabulary.marks.length * SCORES.length)
   const scales = SCORES.map((score, column) => {

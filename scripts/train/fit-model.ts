@@ -1,6 +1,7 @@
 import type { Model } from '../../src/judges/embedded/model'
 import { type Network, verdictOf } from '../../src/judges/embedded/network'
 import { type Scores, score, signalsOf } from '../../src/judges/embedded/signals'
+import { CUES } from './cues'
 import { type Example, questionOf, type Verdicts } from './examples'
 import { fitLexicon } from './fit-lexicon'
 import { fitNetwork } from './fit-network'
@@ -50,5 +51,5 @@ export function fitModel(examples: readonly Example[]): Model {
   const fitGiven = (verdicts: Verdicts): Network =>
     fitNetwork(scored.map(each => ({ example: each.example, signals: signalsGiven(each, verdicts) })))
 
-  return { lexicon: fitLexicon(examples), network: fitGiven(verdictsOf(fitGiven(new Map()), scored)) }
+  return { cues: CUES, lexicon: fitLexicon(examples), network: fitGiven(verdictsOf(fitGiven(new Map()), scored)) }
 }

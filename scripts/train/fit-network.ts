@@ -9,7 +9,7 @@ const LEARNING_RATE = 0.01
 const DECAY = 0.015
 /** A flag turns on a few telling words, whose weights must be free to grow. */
 const FLAG_DECAYS: Record<string, number> = { stuck: 0.003, follows: 0.003, newTask: 0.0002 }
-const WRITTEN_WEIGHT = 0.7
+const WRITTEN_WEIGHT = 0.3
 /** Added to each signal's deviation, so that standardising does not blow up a rare one. */
 const LEAST_DEVIATION = 0.2
 
@@ -79,7 +79,7 @@ export function fitNetwork(samples: readonly Sample[]): Network {
     const inputs = new Float64Array(width + HIDDEN_UNITS)
     inputs.set([1, ...spreads.map(({ mean, deviation }, at) => ((signals[at] ?? 0) - mean) / deviation)])
 
-    return { inputs, targets: targetsOf(example), weight: example.isWritten ? WRITTEN_WEIGHT : 1 }
+    return { inputs, targets: targetsOf(example), weight: example.weight * (example.isWritten ? WRITTEN_WEIGHT : 1) }
   })
   const random = seededRandom(1)
   const units = {

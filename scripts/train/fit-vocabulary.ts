@@ -9,10 +9,9 @@ const TABLE_LOAD = 0.8
 const KIND_STRENGTHS: Record<number, number> = {
   [KINDS.word]: 0.7,
   [KINDS.stem]: 0.7,
-  [KINDS.pair]: 0.7,
-  [KINDS.letters]: 0.5,
+  [KINDS.pair]: 1,
   [KINDS.edge]: 1,
-  [KINDS.cue]: 1.7,
+  [KINDS.cue]: 2.3,
   [KINDS.replyStem]: 1,
   [KINDS.replyEnd]: 1,
 }

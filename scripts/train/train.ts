@@ -11,11 +11,12 @@ const [folder] = process.argv.slice(2)
 if (!folder) throw new Error('usage: tsx scripts/train/train.ts <corpus folder>')
 
 const examples = [...readCorpus(join(folder, 'train.jsonl')), ...readWritten()]
-const { lexicon, network } = fitModel(examples)
+const { cues, lexicon, network } = fitModel(examples)
 const packed: PackedModel = {
   marks: Buffer.from(lexicon.marks.buffer).toString('base64'),
   strengths: Buffer.from(lexicon.strengths).toString('base64'),
   weights: Buffer.from(lexicon.weights.buffer).toString('base64'),
+  cues: [...cues],
   scales: lexicon.scales.map(scale => Number(scale.toPrecision(5))),
   network,
 }

@@ -1,5 +1,5 @@
 /** What each term is scored on. The last is the amount of work that the turn went on to take. */
-export const SCORES = ['tier', 'isTrivial', 'isDeep', 'stuck', 'follows', 'newTask', 'work'] as const
+export const SCORES = ['tier', 'isTrivial', 'isDeep', 'isEasy', 'stuck', 'follows', 'newTask', 'work'] as const
 export type Score = (typeof SCORES)[number]
 
 /** An open-addressed hash table of the terms seen in training. It holds no text. */

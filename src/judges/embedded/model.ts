@@ -1,15 +1,17 @@
 import type { Verdict } from '../../routing/verdict'
 import type { Question } from '../judge'
+import type { Cues } from './cues'
 import { isKnown, type Lexicon } from './lexicon'
 import { type Network, verdictOf } from './network'
 import { read, score, signalsOf } from './signals'
 import { stemTermOf } from './terms'
 import { isSyllabic, type Token } from './tokens'
 
-export type Model = { lexicon: Lexicon; network: Network }
+export type Model = { cues: Cues; lexicon: Lexicon; network: Network }
 
 /** A model as it is shipped: the lexicon's tables are base64, and `marks` is little-endian. */
 export type PackedModel = Record<'marks' | 'strengths' | 'weights', string> & {
+  cues: readonly (readonly [key: number, families: readonly number[]])[]
   scales: readonly number[]
   network: Network
 }
@@ -27,7 +29,7 @@ function bytesOf(base64: string): ArrayBuffer {
   return bytes.buffer
 }
 
-export function unpack({ marks, strengths, weights, scales, network }: PackedModel): Model {
+export function unpack({ marks, strengths, weights, cues, scales, network }: PackedModel): Model {
   const lexicon = {
     marks: new Uint16Array(bytesOf(marks)),
     strengths: new Uint8Array(bytesOf(strengths)),
@@ -35,17 +37,20 @@ export function unpack({ marks, strengths, weights, scales, network }: PackedMod
     scales,
   }
 
-  return { lexicon, network }
+  return { cues: new Map(cues), lexicon, network }
 }
 
-/** Counted in letters, since any language has short words that look known. No words ("2") can still be an answer. */
+/**
+ * Counted in letters, since any language has short words that look known. Chinese, Japanese and Korean are known by
+ * their script. No words ("2") can still be an answer.
+ */
 function isRecognised(lexicon: Lexicon, tokens: readonly Token[], isAnswer: boolean): boolean {
   let [letters, known] = [0, 0]
   for (const token of tokens) {
     if (!token.isWord) continue
     const length = Math.min(token.text.length * (isSyllabic(token) ? LETTERS_IN_SYLLABLE : 1), LONGEST_WORD)
     letters += length
-    if (isKnown(lexicon, stemTermOf(token))) known += length
+    if (isSyllabic(token) || isKnown(lexicon, stemTermOf(token))) known += length
   }
 
   return letters === 0 ? isAnswer && tokens.length > 0 : known >= letters * LEAST_KNOWN_SHARE
@@ -53,7 +58,7 @@ function isRecognised(lexicon: Lexicon, tokens: readonly Token[], isAnswer: bool
 
 /** An earlier prompt with no verdict is rated by its text alone. */
 export function rateWith(model: Model, question: Question): Verdict | undefined {
-  const reading = read(question)
+  const reading = read(question, model.cues)
   const exchanges = question.conversation?.exchanges ?? []
   if (!isRecognised(model.lexicon, reading.prompt.tokens, exchanges.length > 0)) return undefined
   const history = exchanges.map(({ prompt, requests, verdict }) => ({

@@ -10,6 +10,9 @@ export type Network = { hidden: Layer; outputs: Layer }
 /** The first four are each the chance of going past a tier, given that the work has reached it. */
 export const OUTPUTS = ['pastTrivial', 'pastQuick', 'pastStandard', 'pastDeep', 'stuck', 'follows', 'newTask'] as const
 
+/** Set so that, in cross-validation, about 9% of deep work is guessed trivial or quick. */
+const PRICE_OF_DEEP = 0.35
+
 export const logistic = (logit: number): number => 1 / (1 + Math.exp(-logit))
 
 function weigh(unit: readonly number[], inputs: readonly number[]): number {
@@ -21,7 +24,7 @@ function weigh(unit: readonly number[], inputs: readonly number[]): number {
 
 /** The likeliest tier, except that trivial and quick are marked down by the chance of being badly wrong. */
 function guessOf(tiers: Verdict['tiers']): Tier {
-  const hard = tiers.deep + tiers.max
+  const hard = PRICE_OF_DEEP * (tiers.deep + tiers.max)
   const merits = { ...tiers, trivial: tiers.trivial - hard, quick: tiers.quick - hard }
 
   return TIERS.reduce((best, tier) => (merits[tier] > merits[best] ? tier : best))

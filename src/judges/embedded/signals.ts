@@ -1,20 +1,27 @@
 import { chanceAtLeast, type Verdict } from '../../routing/verdict'
 import type { Exchange, Question } from '../judge'
-import { announcesNewTask } from './cues'
+import { announcesNewTask, type Cues } from './cues'
 import { type Lexicon, scoresOf } from './lexicon'
 import { type Request, requestOf } from './request'
-import { type Passage, promptPassage, replyPassage } from './terms'
+import { type Passage, promptPassage, replyPassage, subjectOf } from './terms'
 import { isSyllabic, type Token } from './tokens'
 
 /** All that can be read from a question's texts without the weights. */
-export type Reading = { prompt: Passage; reply: Passage; shape: readonly number[] }
+export type Reading = {
+  prompt: Passage
+  reply: Passage
+  /** The terms of the reply being answered, then of the earlier ones, each read as a prompt. */
+  subjects: readonly (readonly number[])[]
+  shape: readonly number[]
+}
 
-/** What the lexicon makes of a reading: `SCORES` for each text. */
-export type Scores = { prompt: readonly number[]; reply: readonly number[] }
+/** What the lexicon makes of a reading: `SCORES` for each text, of which a subject keeps those on its tier. */
+export type Scores = { prompt: readonly number[]; reply: readonly number[]; subjects: readonly (readonly number[])[] }
 
 /** As much of a reply as the training prompts have. */
 const REPLY_CHARACTERS = 600
 const CLOSING_CHARACTERS = 150
+const TIER_SCORES = 3
 const LIST_ITEM = /^ {0,4}(?:[-*•]|\d{1,2}[.)]) /gm
 const QUESTION_MARK = /[?？]/g
 const SENTENCE_END = /[.!](?!\S)|。/g
@@ -23,7 +30,7 @@ const FAILURE = /error|fail|exception|panic/i
 const logCount = (text: string, pattern: RegExp): number => Math.log1p(text.match(pattern)?.length ?? 0)
 const mean = (values: readonly number[]): number => values.reduce((sum, each) => sum + each, 0) / (values.length || 1)
 
-function requestShape({ asked, pasted, hasImage }: Request, { tokens, cues }: Passage): number[] {
+function requestShape({ asked, pasted, hasImage }: Request, { tokens }: Passage, cues: Cues): number[] {
   const size = Math.log1p(tokens.length)
 
   return [
@@ -32,10 +39,14 @@ function requestShape({ asked, pasted, hasImage }: Request, { tokens, cues }: Pa
     Math.max(size, 4),
     Math.log1p(tokens.reduce((letters, { text }) => letters + text.length, 0)),
     ...[/\n/g, LIST_ITEM, QUESTION_MARK, SENTENCE_END].map(pattern => logCount(asked, pattern)),
-    ...[asked === '', asked.includes('`'), pasted !== '', FAILURE.test(pasted), hasImage, announcesNewTask(tokens)].map(
-      Number,
-    ),
-    ...cues.map(Math.log1p),
+    ...[
+      asked === '',
+      asked.includes('`'),
+      pasted !== '',
+      FAILURE.test(pasted),
+      hasImage,
+      announcesNewTask(tokens, cues),
+    ].map(Number),
   ]
 }
 
@@ -61,20 +72,26 @@ function overlap(prompt: Passage, reply: Passage): number[] {
 }
 
 /** Pasted output is read only when nothing was asked beside it. */
-export function read(question: Question): Reading {
+export function read(question: Question, cues: Cues): Reading {
   const request = requestOf(question.prompt)
-  const replyText = question.conversation?.exchanges.at(-1)?.reply.slice(-REPLY_CHARACTERS).trim() ?? ''
-  const [prompt, reply] = [promptPassage(request.asked || request.pasted), replyPassage(replyText)]
+  const replies = question.conversation?.exchanges.map(({ reply }) => reply.slice(-REPLY_CHARACTERS).trim()) ?? []
+  const replyText = replies.pop() ?? ''
+  const [prompt, reply] = [promptPassage(request.asked || request.pasted, cues), replyPassage(replyText, cues)]
 
   return {
     prompt,
     reply,
-    shape: requestShape(request, prompt).concat(replyShape(replyText, reply), overlap(prompt, reply)),
+    subjects: [reply, ...replies.map(text => replyPassage(text, cues))].map(subjectOf),
+    shape: requestShape(request, prompt, cues).concat(replyShape(replyText, reply), overlap(prompt, reply)),
   }
 }
 
-export function score(lexicon: Lexicon, { prompt, reply }: Reading): Scores {
-  return { prompt: scoresOf(lexicon, prompt.terms), reply: scoresOf(lexicon, reply.terms) }
+export function score(lexicon: Lexicon, { prompt, reply, subjects }: Reading): Scores {
+  return {
+    prompt: scoresOf(lexicon, prompt.terms),
+    reply: scoresOf(lexicon, reply.terms),
+    subjects: subjects.map(terms => scoresOf(lexicon, terms).slice(0, TIER_SCORES)),
+  }
 }
 
 const chanceOfDeep = (verdict: Verdict): number => chanceAtLeast(verdict, 'deep')
@@ -90,7 +107,8 @@ export function signalsOf(
   scores: Scores,
   exchanges: readonly Pick<Exchange, 'requests' | 'verdict'>[],
 ): number[] {
-  const [tier = 0, , isDeep = 0, stuck = 0, follows = 0] = scores.prompt
+  const [tier = 0, , isDeep = 0, , stuck = 0, follows = 0] = scores.prompt
+  const [subject = [], ...earlier] = scores.subjects
   const last = exchanges.at(-1)?.verdict
   const verdicts = exchanges.flatMap(({ verdict }) => verdict ?? [])
   const requests = exchanges.map(exchange => Math.log(Math.min(Math.max(exchange.requests, 1), 100)))
@@ -101,12 +119,14 @@ export function signalsOf(
   return shape.concat(
     scores.prompt,
     scores.reply,
+    subject,
+    subject.map((_, at) => mean(earlier.map(each => each[at] ?? 0))),
     [exchanges.length > 0, exchanges.length > 1, (requests.at(-1) ?? 0) > 0].map(Number),
     [requests.at(-1) ?? 0, mean(requests), lastStuck, last?.follows ?? 0, mean(verdicts.map(each => each.stuck))],
     Math.max(0, ...verdicts.map(chanceOfDeep)),
     inherited,
     // The more a prompt leans on the conversation, or complains of it, the more the conversation's tier matters.
-    [tier, isDeep, ...scores.reply.slice(0, 3), ...inherited].map(signal => signal * leaning),
+    [tier, isDeep, ...scores.reply.slice(0, TIER_SCORES), ...subject, ...inherited].map(signal => signal * leaning),
     [lastLevel, lastStuck].map(signal => signal * Math.max(0, stuck)),
   )
 }
