@@ -38,7 +38,8 @@ function figures(judged: readonly Judged[], doubtFrom: number): Record<string, n
       isModelWrong,
     ),
     'errors asked about': meanOf(wrong, isAsked),
-    'deep misses asked about': meanOf(wrong.filter(isDeep), isAsked),
+    'deep if asked': meanOf(judged.filter(isAsked), isDeep),
+    'deep work asked about': meanOf(judged.filter(isDeep), isAsked),
   }
 }
 
