@@ -43,7 +43,7 @@ function tierButton($: EngineInterface, { ui, session, isGrid }: Band, state: Ch
           onPress={() => void choose($, session, choice)}
         />
       ) : (
-        <Text dimColor strikethrough>
+        <Text color="subtle" strikethrough>
           {choice}
         </Text>
       )}

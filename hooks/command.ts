@@ -8,7 +8,7 @@ import { floorOf } from '../src/routing/bounds'
 import type { Tier } from '../src/routing/tiers'
 import { answerOffer, choose, setFloor, setIsOn } from './controls'
 import { sessionDoctor } from './doctor'
-import { sessionOf } from './open-session'
+import { activeSession, sessionOf } from './open-session'
 import { openPane } from './pane'
 import { nextSent, policyOf, type Session } from './session'
 
@@ -76,6 +76,14 @@ async function run($: EngineInterface, options: PluginOptions, command: Command)
   return answered($, session, command.kind === 'accept')
 }
 
+async function isTerminalMidTurn($: EngineInterface): Promise<boolean> {
+  if (!(await $.session.surfaces()).includes('terminal')) return false
+  const session = activeSession()
+
+  // The host's own word is the second best, since a command that takes a moment counts as busy too.
+  return session ? session.turn !== undefined : (await $.session.info()).state?.status === 'busy'
+}
+
 export function registerCommand($: EngineInterface): Promise<unknown> {
   return $.command.register({
     name: 'tiergear',
@@ -87,12 +95,11 @@ export function registerCommand($: EngineInterface): Promise<unknown> {
 
 export function watchCommand(on: On, options: PluginOptions): void {
   on('command.run', { command: 'tiergear' }, async ($, e): Promise<CommandRunResult> => {
+    const isMidTurn = await isTerminalMidTurn($)
     const answer = await run($, options, parseCommand(e.args))
-    const [{ state }, surfaces] = await Promise.all([$.session.info(), $.session.surfaces()])
-    const isMidTurn = surfaces.includes('terminal') && state !== undefined && state.status !== 'idle'
     if (!isMidTurn) return { ...answer, isTextDisplayOnly: true }
     // The host sends the model whatever a command answers during a turn, and shows it only when the turn ends.
-    for (const line of answer.text?.split('\n') ?? []) $.ui.log(line)
+    for (const line of answer.text?.match(/.+/g) ?? []) $.ui.log(line)
 
     return {}
   })

@@ -1,15 +1,16 @@
 import type { EngineInterface, TurnStepInput } from 'claude-code'
 import { shortNameOf } from '../src/costs/models'
 import type { Choice } from '../src/display/choices'
-import { NO_MEMORY } from '../src/judges/conversation'
+import { certainOf, NO_MEMORY, withPick } from '../src/judges/conversation'
 import { resumedWithoutRecord } from '../src/records/session-record'
 import type { Decision, RoutingEvent } from '../src/routing/events'
 import { NO_FAILURES } from '../src/routing/failures'
+import { offerOf } from '../src/routing/model-rules'
 import type { Tier } from '../src/routing/tiers'
 import { writeIsOn } from './project-switch'
 import { recall } from './recall'
 import { save } from './save'
-import { addToLog, apply, type Session } from './session'
+import { addToLog, apply, policyOf, type Session } from './session'
 import { onOwnModel } from './step'
 
 function byHand($: EngineInterface, session: Session, event: RoutingEvent): Decision | undefined {
@@ -22,7 +23,8 @@ function byHand($: EngineInterface, session: Session, event: RoutingEvent): Deci
 export function choose($: EngineInterface, session: Session, choice: Choice): Decision | undefined {
   session.failures = NO_FAILURES
   // The first prompt after manual ends is the task that the judge reads.
-  if (choice === 'manual') session.memory = NO_MEMORY
+  session.memory = choice === 'manual' ? NO_MEMORY : withPick(session.memory, choice)
+  if (choice !== 'manual' && session.turn) session.turn.verdict = certainOf(choice)
 
   return byHand($, session, choice === 'manual' ? { kind: 'manual' } : { kind: 'pick', tier: choice })
 }
@@ -32,7 +34,10 @@ export function setFloor($: EngineInterface, session: Session, tier: Tier): Deci
 }
 
 export function answerOffer($: EngineInterface, session: Session, isAccepted: boolean): Decision | undefined {
-  return byHand($, session, { kind: 'offerAnswered', isAccepted })
+  // A double click answers twice.
+  const isOffered = offerOf(session.routing, policyOf(session)) !== undefined
+
+  return isOffered ? byHand($, session, { kind: 'offerAnswered', isAccepted }) : undefined
 }
 
 /**

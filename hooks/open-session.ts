@@ -16,6 +16,7 @@ import { resume } from './resume'
 import type { Kept } from './save'
 import { savingsIn } from './savings'
 import { advance, type Session, sayOnce } from './session'
+import { readRecord } from './store'
 
 let opening: Promise<Session | undefined> | undefined
 let opened: Session | undefined
@@ -90,7 +91,11 @@ async function open($: EngineInterface, options: PluginOptions): Promise<Session
     const { notices, ...reloaded }: Kept = JSON.parse(kept.value.json)
     Object.assign(session, reloaded, { facts: { ...reloaded.facts, ...facts }, notices: new Set(notices) })
   } else if (turns > 0 && (await hasAnswered($))) await resume($, session, configuration)
-  else await begin($, session, configuration)
+  else {
+    // A conversation of commands alone may hold a pick or a floor.
+    session.routing = (turns > 0 && (await readRecord($, id))?.routing) || FRESH
+    await begin($, session, configuration)
+  }
 
   return session
 }

@@ -12,6 +12,7 @@ import type { Session } from './session'
 import { drawSpans, type Ui } from './spans'
 
 const PANE = 'tiergear'
+const RECENT_DECISIONS = 8
 const MAX_DECISIONS = 100
 const MAX_DELEGATIONS = 12
 // What a usual decision takes on one row.
@@ -69,27 +70,31 @@ function delegationsSection(ui: Ui, log: readonly string[]): RenderElement | fal
   return section(ui, 'Subagents', rows)
 }
 
-function decisionsSection(ui: Ui, decisions: readonly DecisionLine[]): RenderElement | false {
+function decisionRows(ui: Ui, decisions: readonly DecisionLine[]): RenderElement[] {
+  return decisions.map(line => timedRow(ui, line.at, decisionSpans(line)))
+}
+
+function recentSection(ui: Ui, decisions: readonly DecisionLine[]): RenderElement | false {
   const { Text } = ui
-  const rows = decisions.map(line => timedRow(ui, line.at, decisionSpans(line)))
+  const rows = decisionRows(ui, decisions)
 
   return section(ui, 'Recent decisions', rows.length > 0 ? rows : [<Text dimColor>None yet.</Text>])
 }
 
 function conversationSection($: EngineInterface, ui: Ui, { routing, facts }: Session): RenderElement | false {
   const { Box, Button, Text } = ui
-  const hasGrown = Object.values(routing.caches).some(cache => cache.tokens > 0)
+  const cached = Math.max(0, ...Object.values(routing.caches).map(cache => cache.tokens))
   const row = (
     <Box columnGap={2} alignItems="center">
-      <Text tabular>{`${thousands(facts.contextTokens ?? 0)} tokens`}</Text>
+      <Text tabular>{`${thousands(facts.contextTokens ?? cached)} tokens`}</Text>
       <Button key="compact" label="Compact" onPress={() => compact($)} />
     </Box>
   )
 
-  return hasGrown && section(ui, 'Conversation', [row])
+  return cached > 0 && section(ui, 'Conversation', [row])
 }
 
-/** Top to bottom. The decisions come last, since they are the part that grows. */
+/** Top to bottom. A pane above the prompt shows only its first rows, and the long list would push the rest out of sight. */
 async function sectionsOf($: EngineInterface, ui: Ui, session: Session): Promise<(RenderElement | false)[]> {
   const decisions = recentDecisions(session.log, MAX_DECISIONS)
   const { isScreenReader } = await $.session.info()
@@ -97,11 +102,12 @@ async function sectionsOf($: EngineInterface, ui: Ui, session: Session): Promise
   return [
     !session.isOn && section(ui, 'Off for this project', ['/tiergear on turns it back on.']),
     section(ui, 'Project rules', projectLines(session)),
+    recentSection(ui, decisions.slice(0, RECENT_DECISIONS)),
+    verdictSection(ui, decisions, !isScreenReader),
     section(ui, 'Savings', savingsLines(session.savings.ledger.totals, session.isShadow)),
     conversationSection($, ui, session),
-    verdictSection(ui, decisions, !isScreenReader),
     delegationsSection(ui, session.log),
-    decisionsSection(ui, decisions),
+    section(ui, 'Earlier decisions', decisionRows(ui, decisions.slice(RECENT_DECISIONS))),
   ]
 }
 
@@ -126,7 +132,7 @@ export function watchPane(on: On): void {
 
     return (
       <Box flexDirection="column" rowGap={1} paddingLeft={1}>
-        {session ? await sectionsOf($, ui, session) : decisionsSection(ui, [])}
+        {session ? await sectionsOf($, ui, session) : recentSection(ui, [])}
       </Box>
     )
   })

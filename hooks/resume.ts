@@ -1,5 +1,6 @@
 import type { EngineInterface } from 'claude-code'
 import { shortNameOf } from '../src/costs/models'
+import { withPick } from '../src/judges/conversation'
 import { resumedWithoutRecord } from '../src/records/session-record'
 import { isPlainModelId } from '../src/records/tables-file'
 import type { Configuration } from './host-facts'
@@ -29,6 +30,7 @@ export async function resume($: EngineInterface, session: Session, configuration
 
   session.routing = record?.routing.hasSent ? record.routing : resumedWithoutRecord(shortNameOf(hostModel), Date.now())
   session.memory = await recall($, record?.firstPrompt)
+  if (session.routing.pick && session.routing.tier) session.memory = withPick(session.memory, session.routing.tier)
   session.lastModel = record?.lastModel
   if (wasRouted) Object.assign(session, { restoredModel: hostModel, facts: { ...session.facts, ownModel } })
   else if (isRestored ? isOther : configuration.isModelNamed) advance(session, { kind: 'manualChange' })

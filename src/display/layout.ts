@@ -34,6 +34,7 @@ export function bandOptionsOf(given: Readonly<Record<string, unknown>>): BandOpt
       prefix: isOn('showPrefix'),
       tier: inLine('showTier'),
       confidence: inLine('showConfidence'),
+      arrow: true,
       modelEffort: inLine('showModelEffort'),
       reason: inLine('showReason'),
       cache: inLine('showCache'),
@@ -44,7 +45,7 @@ export function bandOptionsOf(given: Readonly<Record<string, unknown>>): BandOpt
 }
 
 export const isBandEmpty = ({ parts, controls }: BandOptions): boolean =>
-  ![...Object.values(parts), ...Object.values(controls)].includes(true)
+  !parts.prefix && !parts.alerts && !Object.values(controls).includes(true)
 
 /** Depends on the width and the options alone, so that nothing the session does can move a control. */
 export function layoutOf({ parts, controls }: BandOptions, columns: number): Layout {

@@ -12,9 +12,16 @@ export type Shown = {
   running?: Partial<Sent>
 }
 
-export type LineParts = Record<'prefix' | 'tier' | 'confidence' | 'modelEffort' | 'reason', boolean>
+export type LineParts = Record<'prefix' | 'tier' | 'confidence' | 'arrow' | 'modelEffort' | 'reason', boolean>
 
-const ALL_PARTS: LineParts = { prefix: true, tier: true, confidence: true, modelEffort: true, reason: true }
+const ALL_PARTS: LineParts = {
+  prefix: true,
+  tier: true,
+  confidence: true,
+  arrow: true,
+  modelEffort: true,
+  reason: true,
+}
 
 /** Reasons that move the model while the tier holds. */
 const MODEL_MOVES: readonly Reason[] = ['may be deep', 'cold cache', 'offer accepted', 'plan mode', 'project rule']
@@ -57,7 +64,12 @@ export function lineSpans({ decision, running }: Shown, parts: LineParts, { isSh
     )
   }
 
-  return joined(' · ', start, joined(' ', verdict, pair && [...span('accent', '→ '), ...pair]), obstacle)
+  return joined(
+    ' · ',
+    start,
+    joined(' ', verdict, pair && joined(' ', span('accent', parts.arrow && '→'), pair)),
+    obstacle,
+  )
 }
 
 /** The band's text: `tiergear · deep 0.91 → opus/high`. */

@@ -5,13 +5,18 @@ import { pairOf } from './line'
 import { joined, type Span, span } from './spans'
 
 const BAR_CELLS = 20
+const TEXTS = ['by', 'judge', 'judgedTier', 'failure', 'tier', 'model', 'own', 'effort', 'obstacle'] as const
+
+// A log is a file that anything may have edited.
+const isWhole = (line: DecisionLine): boolean =>
+  line.by !== undefined && TEXTS.every(name => ['string', 'undefined'].includes(typeof line[name]))
 
 /** The newest decisions of a log, newest first. Only as many lines are parsed as it takes. */
 export function recentDecisions(log: readonly string[], limit: number): DecisionLine[] {
   const decisions: DecisionLine[] = []
   for (let index = log.length - 1; index >= 0 && decisions.length < limit; index -= 1) {
     const line = parseLogLine(log[index] ?? '')
-    if (line && isDecisionLine(line)) decisions.push(line)
+    if (line && isDecisionLine(line) && isWhole(line)) decisions.push(line)
   }
 
   return decisions
@@ -20,8 +25,6 @@ export function recentDecisions(log: readonly string[], limit: number): Decision
 /** `09:05`, in local time. */
 export const timeOf = (at: number): string => new Date(at).toTimeString().slice(0, 5)
 
-// A log is a file that anything may have edited, so none of its fields is trusted to have its type.
-const shown = (value: unknown): string => printable(String(value))
 const figureOf = (value: unknown): string => (typeof value === 'number' ? value.toFixed(2) : 'n/d')
 
 function causeOf({ by, judge, judgedTier, confidence, probabilities, failure }: DecisionLine): string {
@@ -33,7 +36,7 @@ function causeOf({ by, judge, judgedTier, confidence, probabilities, failure }: 
 }
 
 function appliedOf({ model, effort, own, isShadow }: DecisionLine): string {
-  const applied = model || effort ? pairOf({ model: String(model ?? own ?? 'session'), effort }) : 'session'
+  const applied = model || effort ? pairOf({ model: model ?? own ?? 'session', effort }) : 'session'
 
   return isShadow ? `would send ${applied}` : applied
 }
@@ -43,15 +46,15 @@ export function decisionSpans(line: DecisionLine): Span[] {
   const tier = line.reason === 'manual' ? 'manual' : (line.tier ?? 'unset')
   const outcome = joined(
     ' ',
-    span(line.change === 'hold' ? 'quiet' : 'accent', shown(`${line.change} ${tier}`)),
-    span('quiet', shown(`(${line.reason})`)),
+    span(line.change === 'hold' ? 'quiet' : 'accent', printable(`${line.change} ${tier}`)),
+    span('quiet', printable(`(${line.reason})`)),
   )
 
   return joined(
     ' · ',
-    joined(' → ', span(line.failure ? 'warning' : 'plain', shown(causeOf(line))), outcome),
-    span('plain', shown(appliedOf(line))),
-    span('warning', line.obstacle && shown(line.obstacle)),
+    joined(' → ', span(line.failure ? 'warning' : 'plain', printable(causeOf(line))), outcome),
+    span('plain', printable(appliedOf(line))),
+    span('warning', line.obstacle && printable(line.obstacle)),
   )
 }
 
@@ -60,7 +63,8 @@ export type Odds = { tier: string; figure: string; bar: string; isBest: boolean 
 /** The judge's probability for each tier. */
 export function oddsOf({ probabilities, judgedTier }: DecisionLine): Odds[] {
   return TIERS.map(tier => {
-    const share = Math.min(1, Math.max(0, Number(probabilities?.[tier]) || 0))
+    const given = probabilities?.[tier]
+    const share = typeof given === 'number' ? Math.min(1, Math.max(0, given)) : 0
 
     return {
       tier,
@@ -71,4 +75,4 @@ export function oddsOf({ probabilities, judgedTier }: DecisionLine): Odds[] {
   })
 }
 
-export const judgeNameOf = ({ judge }: DecisionLine): string => shown(judge ?? 'unknown')
+export const judgeNameOf = ({ judge }: DecisionLine): string => printable(judge ?? 'unknown')

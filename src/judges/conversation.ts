@@ -43,3 +43,10 @@ export function certainOf(tier: keyof Verdict['tiers']): Verdict {
 
   return { tiers, stuck: 0, follows: 0, newTask: 0 }
 }
+
+/** A pick overrules the last verdict, which a follow-up would otherwise inherit and so undo the pick. */
+export function withPick(memory: Memory, tier: keyof Verdict['tiers']): Memory {
+  const last = memory.exchanges.slice(-1).map(exchange => ({ ...exchange, verdict: certainOf(tier) }))
+
+  return { ...memory, exchanges: [...memory.exchanges.slice(0, -1), ...last] }
+}

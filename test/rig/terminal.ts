@@ -1,7 +1,10 @@
 import { execFileSync } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
 import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { API_KEY, until, type World } from './world'
+
+const SETTLE_MS = 200
 
 export type Terminal = {
   id: string
@@ -13,8 +16,8 @@ export type Terminal = {
   press: (...keys: string[]) => void
   /** Types a line and presses Enter. */
   submit: (line: string) => Promise<void>
-  /** Clicks the last `label` on the lowest screen row that matches `row`. */
-  click: (label: string, row?: RegExp) => Promise<void>
+  /** Clicks the last `label` (of a pattern, the first match) on the lowest screen row that matches `row`. */
+  click: (label: string | RegExp, row?: RegExp) => Promise<void>
   resize: (columns: number, rows: number) => void
 }
 
@@ -57,17 +60,24 @@ export async function startTerminal(world: World, args: string[] = [], size = [1
     press: (...keys) => void tmux('send-keys', ...keys),
     async submit(line) {
       tmux('send-keys', '-l', '--', line)
-      await sees(new RegExp(`[❯$]\\s${line.slice(0, 30).replace(/[^\w\s]/g, '\\$&')}[^❯]*$`))
+      await sees(new RegExp(`[❯$]\\s+${line.slice(0, 30).replace(/[^\w\s]/g, '\\$&')}[^❯]*$`))
       tmux('send-keys', 'Enter')
     },
     async click(label, row = /./) {
-      const holds = (line: string): boolean => row.test(line) && line.includes(label)
-      const lines = await until(
-        () => [screen().split('\n')].find(lines => lines.some(holds)),
-        () => `${label} on this screen:\n${screen()}`,
-      )
-      const y = lines.findLastIndex(holds)
-      const place = `${(lines[y]?.lastIndexOf(label) ?? 0) + 2};${y + 1}`
+      const columnIn = (line: string): number =>
+        typeof label === 'string' ? line.lastIndexOf(label) : line.search(label)
+      const find = (): string | undefined => {
+        const lines = screen().split('\n')
+        const y = lines.findLastIndex(line => row.test(line) && columnIn(line) >= 0)
+
+        return y < 0 ? undefined : `${columnIn(lines[y] ?? '') + 2};${y + 1}`
+      }
+      // The host adds and takes away rows of its own, so the label must first have stood still.
+      let place: string
+      do {
+        place = await until(find, () => `${label} on this screen:\n${screen()}`)
+        await sleep(SETTLE_MS)
+      } while (find() !== place)
       tmux('send-keys', '-l', `\x1b[<0;${place}M\x1b[<0;${place}m`)
     },
     resize: (columns, rows) => void tmux('resize-window', '-x', `${columns}`, '-y', `${rows}`),
