@@ -1,0 +1,45 @@
+// Plays a short session in the real Claude Code under tmux, offline, and saves its band and pane as docs/band.svg.
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { stripVTControlCharacters } from 'node:util'
+import { startTerminal } from '../test/rig/terminal'
+import { createWorld, REPO, until } from '../test/rig/world'
+import { svgOf } from './screenshot/svg'
+
+// The widest at which the pane opens above the band, and leaves it the whole row.
+const [COLUMNS, ROWS] = [109, 70]
+const TURNS = [
+  ['What does git stash do?', 'It sets your uncommitted changes aside.'],
+  ['Add a --json flag to the export command and cover it with tests', 'Added, with three tests.'],
+  [
+    'Our payment worker deadlocks under load in production. Find the root cause.',
+    'Two locks are taken in opposite orders.',
+  ],
+] as const
+
+const world = await createWorld({
+  options: { judge: 'embedded' },
+  script: ({ input }) => ({ text: TURNS.find(([prompt]) => input.includes(prompt))?.[1] }),
+})
+try {
+  const terminal = await startTerminal(world, [], [COLUMNS, ROWS])
+  for (const [prompt, reply] of TURNS) {
+    await terminal.submit(prompt)
+    await terminal.sees(reply)
+    await until(() => !terminal.screen().includes('esc to interrupt'))
+  }
+  await terminal.submit('/tiergear')
+  await terminal.sees('Recent decisions')
+  await sleep(500)
+
+  const rows = terminal.screen(true).split('\n')
+  const plain = rows.map(row => stripVTControlCharacters(row))
+  const first = plain.findLastIndex(row => row.includes(TURNS[2][0]))
+  const last = plain.findLastIndex(row => row.startsWith('──'))
+  const shown = rows.filter((_, y) => y >= first && y <= last && (plain[y]?.trim() || plain[y - 1]?.trim()))
+  if (first < 0 || shown.join('').includes(world.root)) throw new Error(`Not the expected screen:\n${plain.join('\n')}`)
+  writeFileSync(join(REPO, 'docs/band.svg'), svgOf(shown, COLUMNS, "tiergear's pane and band in Claude Code"))
+} finally {
+  await world.close()
+}
