@@ -1,4 +1,4 @@
-import { createReadStream, mkdirSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'
 import type { Parsed } from '../src/records/settings-file'
 
@@ -38,18 +38,6 @@ export function filesIn(folder: string, suffix: string): string[] {
     if (isMissing(error)) return []
     throw error
   }
-}
-
-/** Streams a file's lines, without the blank ones. A line may end in a carriage return. */
-export async function forEachLine(path: string, visit: (line: string) => void): Promise<void> {
-  let rest = ''
-  for await (const chunk of createReadStream(path, { encoding: 'utf8', highWaterMark: 1 << 20 })) {
-    const lines = (chunk as string).split('\n')
-    lines[0] = rest + lines[0]
-    rest = lines.pop() ?? ''
-    for (const line of lines) if (line.trim()) visit(line)
-  }
-  if (rest.trim()) visit(rest)
 }
 
 /** A reader sees the old content or the new, never a part. */

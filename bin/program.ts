@@ -3,12 +3,24 @@ import { description, version } from '../package.json'
 import { print, warn } from './output'
 import { UsageError } from './usage-error'
 
-/** A command's module. `define` gives the command its description, arguments, flags, example and action. */
-export type Commands = Record<string, () => Promise<{ define: (command: Command) => void }>>
+/** `define` gives the command its description, arguments, flags, example and action. */
+type CommandModule = { define: (command: Command) => void }
+
+/** In the order of `tiergear --help`. Only the command that was typed is loaded. */
+const COMMANDS: Record<string, () => Promise<CommandModule>> = {
+  explain: () => import('./commands/explain'),
+  launch: () => import('./commands/launch'),
+  'orca-spawn': () => import('./commands/orca-spawn'),
+  status: () => import('./commands/status'),
+  stats: () => import('./commands/stats'),
+  replay: () => import('./commands/replay'),
+  init: () => import('./commands/init'),
+  doctor: () => import('./commands/doctor'),
+}
 
 const USAGE_EXIT_CODE = 2
 
-async function programFor(commands: Commands, typed: string | undefined): Promise<Command> {
+async function programFor(typed: string | undefined): Promise<Command> {
   const program = new Command('tiergear')
     .description(description)
     .version(version)
@@ -18,7 +30,7 @@ async function programFor(commands: Commands, typed: string | undefined): Promis
       writeOut: help => print(help.trimEnd()),
       outputError: message => warn(message.replace(/^error: /, '').trim()),
     })
-  const all = Object.entries(commands)
+  const all = Object.entries(COMMANDS)
   const named = all.filter(([name]) => name === typed)
   for (const [name, load] of named.length > 0 ? named : all) (await load()).define(program.command(name))
 
@@ -26,9 +38,9 @@ async function programFor(commands: Commands, typed: string | undefined): Promis
 }
 
 /** A `UsageError` exits with 2 and any other error with 1, each as one line. */
-export async function runProgram(commands: Commands, args: string[]): Promise<void> {
+export async function runProgram(args: string[]): Promise<void> {
   try {
-    await (await programFor(commands, args[0])).parseAsync(args, { from: 'user' })
+    await (await programFor(args[0])).parseAsync(args, { from: 'user' })
   } catch (error) {
     if (error instanceof CommanderError) {
       process.exitCode = error.exitCode === 0 ? 0 : USAGE_EXIT_CODE

@@ -1,20 +1,24 @@
+import { fstatSync } from 'node:fs'
 import { stripVTControlCharacters } from 'node:util'
 
 const CODES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 }
 const EIGHTHS = ['', '▏', '▎', '▍', '▌', '▋', '▊', '▉']
 
+// The first test spares a pipe the time that it takes to set up the stream.
+const isTerminal = fstatSync(1).isCharacterDevice() && process.stdout.isTTY
+
 export type Style = keyof typeof CODES
 
 /** Plain text unless stdout is a terminal that takes colour and `NO_COLOR` is unset. */
 export function paint(style: Style, text: string): string {
-  const hasColour = process.stdout.isTTY && !process.env.NO_COLOR && process.env.TERM !== 'dumb'
+  const hasColour = isTerminal && !process.env.NO_COLOR && process.env.TERM !== 'dumb'
 
   return hasColour && text ? `\x1b[${CODES[style]}m${text}\x1b[0m` : text
 }
 
 /** A bar for a share from 0 to 1. Empty unless stdout is a terminal. */
 export function bar(share: number, style: Style = 'cyan', width = 24): string {
-  if (!process.stdout.isTTY || !(share > 0)) return ''
+  if (!isTerminal || !(share > 0)) return ''
   const eighths = Math.max(1, Math.round(Math.min(share, 1) * width * 8))
 
   return paint(style, '█'.repeat(Math.floor(eighths / 8)) + EIGHTHS[eighths % 8])

@@ -3,7 +3,7 @@ import type { JudgeName } from '../../src/judges/judge'
 import { isUnsure } from '../../src/judges/unsure'
 import type { Reason } from '../../src/routing/events'
 import { type Effort, isAbove, TIERS, type Tier } from '../../src/routing/tiers'
-import { decideFirstPrompt, type FirstPrompt, firstPolicy } from '../first-prompt'
+import { decideFirstPrompt, type FirstPrompt } from '../first-prompt'
 import { textOf, withJudgeFlags } from '../flags'
 import { cliJudge, type JudgeFlags } from '../judge'
 import { print, printJson } from '../output'
@@ -24,12 +24,12 @@ type Explanation = {
   wantsSecondOpinion: boolean
 }
 
-function explanationOf({ decision, answer, model }: FirstPrompt, mayAskHaiku: boolean): Explanation {
+function explanationOf({ decision, answer, policy }: FirstPrompt, mayAskHaiku: boolean): Explanation {
   const isSure = answer?.kind === 'verdict' && !isUnsure(answer.verdict)
 
   return {
     tier: decision.tier ?? null,
-    model: decision.tier ? model : null,
+    model: decision.tier ? (decision.model ?? policy.situation.ownModel) : null,
     effort: decision.effort ?? null,
     reason: decision.reason,
     confidence: decision.confidence ?? null,
@@ -40,10 +40,11 @@ function explanationOf({ decision, answer, model }: FirstPrompt, mayAskHaiku: bo
   }
 }
 
-function groundsOf({ tier, judge, confidence, failure }: Explanation): string {
-  if (!judge) return `the prompt starts with [${tier}], so no judge is asked`
-  if (failure) return `${judge} failed (${failure})`
-  if (confidence === null) return `the ${judge} judge recognises too little of the prompt`
+function groundsOf({ unruled: { tier, confidence }, answer }: FirstPrompt): string {
+  if (!answer) return `the prompt starts with [${tier}], so no judge is asked`
+  const { judge } = answer
+  if (answer.kind === 'failed') return `${judge} failed (${answer.reason})`
+  if (confidence === undefined) return `the ${judge} judge recognises too little of the prompt`
   const chance = `the ${judge} judge gives ${percent(confidence)} to`
   if (!tier) return `${chance} deep or harder, too much to route down and too little to route up`
   if (tier === 'trivial' || tier === 'max') return `${chance} ${tier}`
@@ -51,9 +52,10 @@ function groundsOf({ tier, judge, confidence, failure }: Explanation): string {
   return `${chance} ${tier} or ${isAbove(tier, 'standard') ? 'harder' : 'easier'}`
 }
 
-function linesOf(explanation: Explanation): string[] {
+function linesOf(first: FirstPrompt, explanation: Explanation): string[] {
   const { tier, model, effort, reason, probabilities, wantsSecondOpinion } = explanation
   const route = tier ? `${tier} → ${model}/${effort ?? '-'}` : "stays on the session's own model and effort"
+  const ruled = first.unruled.tier === first.decision.tier ? '' : `, and the project's rules make it ${tier}`
   const row = (each: Tier, chance: number): string[] => [
     each === tier ? paint('bold', each) : each,
     percent(chance),
@@ -63,7 +65,7 @@ function linesOf(explanation: Explanation): string[] {
 
   return [
     paint('bold', route),
-    `${reason}: ${groundsOf(explanation)}`,
+    `${reason}: ${groundsOf(first)}${ruled}`,
     ...(wantsSecondOpinion ? ['In a session, Haiku would be asked for a second opinion, which may change this.'] : []),
     ...(rows ? ['', ...columns(rows, 'lr')] : []),
   ]
@@ -72,10 +74,10 @@ function linesOf(explanation: Explanation): string[] {
 async function explain(typed: string, flags: JudgeFlags & { json?: boolean }): Promise<void> {
   const { judge, name, why } = cliJudge(flags, process.env)
   const prompt = await textOf('prompt', typed)
-  const first = await decideFirstPrompt(prompt, judge, firstPolicy(loadTables().claude))
+  const first = await decideFirstPrompt(prompt, judge, loadTables().claude)
   const explanation = explanationOf(first, name === 'embedded' && why.startsWith('auto'))
   if (flags.json) printJson(explanation)
-  else print(...linesOf(explanation))
+  else print(...linesOf(first, explanation))
 }
 
 export function define(command: Command): void {

@@ -4,12 +4,13 @@ import type { Command } from 'commander'
 import { isDecisionLine, parseLogLine } from '../../src/records/log'
 import { pathsIn } from '../../src/records/paths'
 import { plural } from '../../src/text/counts'
-import { codeOf, filesIn, forEachLine } from '../files'
+import { codeOf, filesIn } from '../files'
 import { daysOf } from '../flags'
 import { print, printJson, warn } from '../output'
 import { decisionTally } from '../stats/decisions'
 import { delegationTally } from '../stats/delegations'
 import { judgeTally } from '../stats/judges'
+import { forEachLine } from '../stats/lines'
 import { savingsTally } from '../stats/savings'
 import type { Tally } from '../stats/tally'
 import { examples, paint } from '../style'
@@ -20,12 +21,12 @@ const SECTIONS: ((since: number) => Tally)[] = [savingsTally, decisionTally, del
 const DAY_MS = 24 * 3_600_000
 
 /** Shows the tallies every line logged from `since` on, and returns how many lines were damaged. */
-async function readLogs(since: number, tallies: Tally[]): Promise<number> {
+function readLogs(since: number, tallies: Tally[]): number {
   let damaged = 0
   for (const log of filesIn(pathsIn(homedir()).decisions, '.jsonl')) {
     try {
       if (statSync(log).mtimeMs < since) continue
-      await forEachLine(log, text => {
+      forEachLine(log, text => {
         const line = parseLogLine(text)
         if (!line || (line.type === 'decision' && !isDecisionLine(line))) damaged++
         else if (line.at >= since) for (const tally of tallies) tally.add(line, log)
@@ -38,12 +39,15 @@ async function readLogs(since: number, tallies: Tally[]): Promise<number> {
   return damaged
 }
 
-async function stats(days: number, flags: { json?: boolean }): Promise<void> {
+function stats(days: number, flags: { json?: boolean }): void {
   const since = Date.now() - days * DAY_MS
   const tallies = SECTIONS.map(start => start(since))
-  const damagedLines = await readLogs(since, tallies)
+  const damagedLines = readLogs(since, tallies)
   const reports = tallies.map(tally => tally.report())
-  if (flags.json) return printJson(Object.assign({ days, damagedLines }, ...reports.map(({ json }) => json)))
+  if (flags.json) {
+    printJson(Object.assign({ days, damagedLines }, ...reports.map(({ json }) => json)))
+    return
+  }
 
   const damage = damagedLines > 0 ? [paint('yellow', `${plural(damagedLines, 'damaged line')} skipped`)] : []
   const sections = [...reports.map(({ text }) => text), damage].filter(lines => lines.length > 0)

@@ -7,7 +7,7 @@ import { cellOf } from '../../src/routing/route'
 import { FRESH } from '../../src/routing/state'
 import { AGENTS, type Agent, effortRowOf } from '../../src/routing/tables'
 import { atLeast, atMost, type Effort, isAbove, TIERS, type Tier } from '../../src/routing/tiers'
-import { decideFirstPrompt, firstPolicy } from '../first-prompt'
+import { decideFirstPrompt } from '../first-prompt'
 import { choiceOf, withJudgeFlags } from '../flags'
 import type { JudgeFlags } from '../judge'
 import { warn } from '../output'
@@ -64,10 +64,11 @@ function whyUndecided(answer: Answer): string {
 export async function planLaunch(brief: string, judge: Judge, flags: PlanFlags, folder?: string): Promise<Plan> {
   const { agent, minTier, maxTier } = flags
   const tables = loadTables()
-  const policy = firstPolicy(tables.claude, folder)
-  const { decision, answer } = await decideFirstPrompt(brief, judge, policy)
-  const judgedTier = (answer && decision.tier) ?? null
-  const tier = atMost(atLeast(decision.tier ?? 'standard', minTier), maxTier)
+  const { decision, unruled, answer, policy } = await decideFirstPrompt(brief, judge, tables.claude, folder)
+  const judgedTier = (answer && unruled.tier) ?? null
+  // A repository is untrusted, so its rules alone never reach max and the dearest model.
+  const ruled = atMost(decision.tier ?? 'standard', atLeast('deep', unruled.tier))
+  const tier = atMost(atLeast(ruled, minTier), maxTier)
   const hasRange = minTier !== undefined || maxTier !== undefined
   const floor = judgedTier || hasRange ? { tier, ceiling: maxTier } : undefined
 

@@ -1,9 +1,10 @@
-import { fstatSync, writeSync } from 'node:fs'
+import { fstatSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { type JsonObject, objectIn } from '../../src/records/json'
 import { latestStatusFile, pathsIn, statusFile } from '../../src/records/paths'
 import { parseStatus, type Status } from '../../src/records/status'
 import { filesIn, textIn } from '../files'
+import { print } from '../output'
 import type { StatusRequest } from './request'
 import { statusText, textAt } from './view'
 
@@ -51,9 +52,7 @@ export async function showStatus(request: StatusRequest): Promise<never> {
     const session = request.session ?? textAt(host, 'session_id')
     const status = session === undefined ? latestStatus(homedir()) : statusIn(statusFile(homedir(), session))
     const text = statusText(request, status, host)
-    // A Windows console reads bytes in its own code page, and only the stream converts them.
-    if (text && process.platform === 'win32') process.stdout.write(`${text}\n`)
-    else if (text) writeSync(1, `${text}\n`)
+    if (text) print(text)
   } finally {
     process.exit(0)
   }

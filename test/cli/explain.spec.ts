@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { useCli } from '../rig/cli'
+import { play } from '../rig/headless'
 import { startTerminal } from '../rig/terminal'
 import { testWorld } from '../rig/test-world'
 import { until, type World } from '../rig/world'
@@ -83,4 +84,15 @@ test('tables.json applies, and a faulty one is ignored whole with its cell named
   const { stdout, stderr } = await tiergear(world, ['explain', EASY])
   expect(stdout).toContain('haiku/low')
   expect(stderr).toContain('claude.models.deep must be a plain model id')
+})
+
+test("a project's rules count, as they do in a real session", async () => {
+  const world = await testWorld({ options: { judge: 'embedded' } })
+  world.write('project/.claude/tiergear.json', { floors: [{ tier: 'deep', words: ['push'] }] })
+  await play(world, [EASY])
+
+  expect((await tiergear(world, ['explain', EASY])).stdout).toMatch(
+    /^deep → opus\/high\n.* to trivial, and the project's rules make it deep\n/,
+  )
+  expect(world.routes()).toEqual(['opus/high'])
 })

@@ -84,6 +84,19 @@ describe('the command', () => {
     expect(await commandFor(world, HARD)).toBe('claude --model sonnet --effort high')
   })
 
+  test("keeps to a project's rules, which give way to a range and never buy max", async () => {
+    const world = await testWorld()
+    world.write('project/.claude/tiergear.json', { floor: 'max' })
+    expect(await tiergear(world, ['launch', EASY])).toMatchObject({
+      stdout: 'claude --model opus --effort high\n',
+      stderr: 'tiergear: judged trivial, applied deep\n',
+    })
+
+    world.write('project/.claude/tiergear.json', { ceiling: 'standard' })
+    expect(await commandFor(world, HARD)).toBe('claude --model sonnet --effort medium')
+    expect(await commandFor(world, HARD, '--min-tier', 'deep')).toBe('claude --model opus --effort high')
+  })
+
   test("follows a brief's marker, which sets no floor", async () => {
     const world = await testWorld()
 

@@ -12,6 +12,8 @@ import { play } from '../rig/headless'
 import { testWorld } from '../rig/test-world'
 import { EASY, floors, HARD, STATE, TABLES, UNREADABLE, useJudge } from './fixtures'
 
+vi.mock('../../bin/output')
+
 const tiergear = useCli()
 
 const AWKWARD = `--help me: "$(touch hacked)" \`touch hacked\`; a=b\n\t${HARD} 설계 🙂`
@@ -82,10 +84,8 @@ describe('outside a Run', () => {
 
   test('a dialog that stays up is polled with pauses for 120 seconds', async () => {
     vi.useFakeTimers()
-    const stderr = vi.spyOn(process.stderr, 'write').mockReturnValue(true)
     onTestFinished(() => {
       vi.useRealTimers()
-      stderr.mockRestore()
     })
     const wait = { satisfied: false, status: 'running', blockedReason: 'agent-trust-workspace' }
     const orca = vi.fn(async () => ({ wait }))

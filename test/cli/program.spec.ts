@@ -7,7 +7,7 @@ import { useCli } from '../rig/cli'
 import { run } from '../rig/headless'
 import { testWorld } from '../rig/test-world'
 import { REPO, until, type World } from '../rig/world'
-import { HARD } from './fixtures'
+import { HARD, STATE } from './fixtures'
 
 const tiergear = useCli()
 
@@ -71,6 +71,17 @@ test.each([[['explain', 'hi']], [['stats']], [['status', '--json']], [['--help']
     expect(await Promise.all([text(child.stderr), once(child, 'close')])).toEqual(['', [0, null]])
   },
 )
+
+test('output larger than a pipe holds arrives whole at a slow reader', async () => {
+  const world = await testWorld()
+  const calls = Array.from({ length: 3000 }, (_, at) => ({ judge: `judge ${at}`, ms: 1, outcome: 'verdict' }))
+  world.write(`${STATE}/decisions/s.jsonl`, { type: 'decision', at: Date.now(), change: 'set', reason: 'x', calls })
+  // Opening the stream makes the pipe one that refuses a write instead of waiting.
+  const node = `${process.execPath} -r ${world.write('open.cjs', 'process.stdout')}`
+  const { stdout } = await run(world, 'sh', ['-c', `${node} ${tiergear.built().entry} stats --json | (sleep 1; cat)`])
+
+  expect(Object.keys(JSON.parse(stdout).judges)).toHaveLength(3000)
+})
 
 test('a terminal gets bars and colour, NO_COLOR only bars, and a pipe neither', async () => {
   const command = `${tiergear.built().entry} explain '${HARD}'`

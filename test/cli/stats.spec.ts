@@ -1,8 +1,8 @@
 import { mkdirSync } from 'node:fs'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { forEachLine } from '../../bin/files'
 import { judgeTally } from '../../bin/stats/judges'
+import { forEachLine } from '../../bin/stats/lines'
 import { useCli } from '../rig/cli'
 import { play } from '../rig/headless'
 import { testWorld } from '../rig/test-world'
@@ -141,7 +141,7 @@ test('the median and the 95th percentile are those of the sorted latencies', () 
 test('lines and characters survive the edges of the chunks that they are read in', async () => {
   const lines = ['설계🙂'.repeat(300_000), 'short', '界'.repeat(400_001), 'last']
   const read: string[] = []
-  await forEachLine((await testWorld()).write('long', lines.join('\n')), line => read.push(line))
+  forEachLine((await testWorld()).write('long', lines.join('\n')), line => read.push(line))
 
   expect(read.map((line, at) => line === lines[at])).toEqual([true, true, true, true])
 })
