@@ -1,6 +1,14 @@
 import type { EngineInterface } from 'claude-code'
 import { isInside } from '../src/project/paths'
-import { MAX_TICKETS, matchWork, summaryOf, type Work, workInText, workInTools } from '../src/project/rules'
+import {
+  boundsNotice,
+  MAX_TICKETS,
+  matchWork,
+  summaryOf,
+  type Work,
+  workInText,
+  workInTools,
+} from '../src/project/rules'
 import { mostOf, parseTicket, TICKET_BYTES, type Ticket } from '../src/project/ticket'
 import { PROJECT_FILE, type ProjectRules, parseProjectFile } from '../src/records/project-file'
 import type { Parsed } from '../src/records/settings-file'
@@ -32,7 +40,8 @@ export async function refreshProject($: EngineInterface, session: Session): Prom
   session.project = await readProject($, session.project).catch(() => session.project)
   const { value, problem } = session.project?.parsed ?? {}
   session.rules.project = value && { floor: value.floor, ceiling: value.ceiling }
-  if (problem && session.isOn) sayOnce($, session, `${PROJECT_FILE} is off: ${problem}.`)
+  const notice = problem ? `${PROJECT_FILE} is off: ${problem}.` : value && boundsNotice(value)
+  if (notice && session.isOn) sayOnce($, session, notice)
 }
 
 /** Undefined for a path that is no file, such as a ticket still to be written. */

@@ -15,7 +15,7 @@ const PROMPTS = [
 const LONG_PROMPT = `why does this fail?\n${'2027-01-02 12:00:01 WARN upstream timed out\n'.repeat(120_000)}`
 const [STARTS, SESSIONS, TURNS, STEPS] = [15, 6, 20, 25]
 
-const ALL_ON = { effortPerModel: true, keepCacheWarm: true, autoCompact: true, subagents: 'all', verifier: 'all' }
+const ALL_ON = { effortPerModel: true, keepCacheWarm: true, compactAfterReply: true, subagents: 'all', verifier: 'all' }
 const PROJECT_FILE = {
   floors: [{ tier: 'deep', words: ['billing', 'invoice'], paths: ['src/billing/**'] }],
 }

@@ -1,6 +1,6 @@
 import { isObject } from '../records/json'
-import type { ProjectRules } from '../records/project-file'
-import { TIERS, type Tier } from '../routing/tiers'
+import { PROJECT_FILE, type ProjectRules } from '../records/project-file'
+import { isAbove, TIERS, type Tier } from '../routing/tiers'
 import { plural } from '../text/counts'
 import { cut } from '../text/cut'
 import { fromRoot, matcherOf, pathsNamedIn } from './paths'
@@ -78,4 +78,13 @@ export function summaryOf({ floor, ceiling, floors, stages, tickets }: ProjectRu
   ]
 
   return parts.filter(Boolean).join(', ') || 'no rules'
+}
+
+/** A repository must not quietly put hard work on a weak model, or all work on a dear one. */
+export function boundsNotice({ floor, ceiling }: ProjectRules): string | undefined {
+  const isLow = ceiling && isAbove('deep', ceiling)
+  const isHigh = floor && isAbove(floor, 'standard')
+  if (!isLow && !isHigh) return undefined
+
+  return `${PROJECT_FILE} keeps this project at ${isLow ? `${ceiling} or below` : `${floor} or above`}. A tier that you pick comes first.`
 }

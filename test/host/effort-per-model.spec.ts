@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { play } from '../rig/headless'
+import { play, startHeadless } from '../rig/headless'
 import { startTerminal } from '../rig/terminal'
 import { testWorld } from '../rig/test-world'
 import { until } from '../rig/world'
@@ -93,4 +93,29 @@ test('in the terminal a toast tells of it, and the band shows what was sent', as
   await terminal.sees('Effort xhigh restored for opus')
   await terminal.sees(/tiergear.*opus\/xhigh/)
   expect(await until(() => world.routes()[0])).toBe('opus/xhigh')
+})
+
+test("an effort set in the model picker or by an editor's control is remembered too", async () => {
+  const world = await testWorld({ options: ON })
+  const terminal = await startTerminal(world)
+  await terminal.submit('/model')
+  await terminal.sees(/medium effort/i)
+  terminal.press('Right')
+  await terminal.sees(/high effort/i)
+  terminal.press('Enter')
+  await terminal.sees('with high effort')
+  await terminal.submit('[quick] Say hello.')
+  await terminal.sees('Done.')
+  world.write('home/.claude/settings.json', {})
+
+  const editor = startHeadless(world)
+  for (const line of [MANUAL, 'one']) await editor.say(line)
+  const request = { subtype: 'apply_flag_settings', settings: { effortLevel: 'low' } }
+  editor.send({ type: 'control_request', request_id: 'effort', request })
+  await until(() => editor.rows.some(({ type }) => type === 'control_response'))
+  await editor.say('two')
+  await editor.end()
+  await play(world, [MANUAL, 'three'])
+
+  expect(world.routes().slice(1)).toEqual(['opus/high', 'opus/low', 'opus/low'])
 })

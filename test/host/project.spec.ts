@@ -63,7 +63,7 @@ describe('a floor by word or path', () => {
 
     expect(world.routes()).toEqual(['sonnet/low', 'sonnet/low', 'opus/high', 'opus/high'])
     expect(world.log(id).filter(({ reason }) => reason === 'project rule')).toHaveLength(1)
-    expect(rows.at(-1)).toMatchObject({ type: 'result', result: 'Done.' })
+    expect(rows.filter(({ type }) => type === 'result')).toMatchObject([{ result: 'Done.' }])
   })
 
   test('follows the file as it is edited and removed', async () => {
@@ -85,6 +85,14 @@ describe('what a repository cannot do', () => {
     await play(world, ['Fix a typo.'])
 
     expect(world.routes()).toEqual(['sonnet/medium'])
+  })
+
+  test('hold work down without a word, or against a pick', async () => {
+    const world = await ruled({ ceiling: 'trivial' })
+    const session = await play(world, ['Fix a typo.', 'Fix another.', '/tiergear deep', 'Think.'])
+
+    expect(world.routes()).toEqual(['haiku/low', 'haiku/low', 'opus/high'])
+    expect(session.notices()).toEqual([expect.stringContaining('keeps this project at trivial or below')])
   })
 
   test("go above the session's own model until the offer is accepted", async () => {
