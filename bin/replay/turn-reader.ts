@@ -103,7 +103,7 @@ export class TurnReader {
 
   private response(row: Response): void {
     const { id = row.uuid, usage, content } = row.message
-    const tokens = tokensOf({ ...usage, ephemeral_1h_input_tokens: usage.cache_creation?.ephemeral_1h_input_tokens })
+    const tokens = tokensOf(usage, usage.cache_creation?.ephemeral_1h_input_tokens)
     // An error that Claude Code words as a response was no request.
     if (promptSize(tokens) === 0) return
     const known = id === undefined ? undefined : this.requests.get(id)

@@ -18,10 +18,10 @@ const { createReadStream, readdirSync } = require('node:fs')
 })()`
 const REPORT_MEMORY = `process.on('exit', () => console.error(process.resourceUsage().maxRSS))`
 
-/** About the shape of real ones: five requests a prompt, and 50 kB of transcript. */
+/** Shaped like real ones: for each prompt, five requests and about 40 rows in 50 kB, most of it tool output. */
 function madeUpSession(): string {
-  const result =
-    'export function total(items) {\n  return items.reduce((sum, item) => sum + item.price, 0)\n}\n'.repeat(110)
+  const code = ['export function total(items) {', '  return items.map(item => item["price"])', '}']
+  const result = Array.from({ length: 220 }, (_, line) => `${line + 1}→${code[line % 3]}`).join('\n')
   const reply = 'The handler now waits for the report, and a test covers it. Shall I go on? '.repeat(10)
   const prompts = [
     'the export button does nothing, can you fix it?',
@@ -29,9 +29,17 @@ function madeUpSession(): string {
     'design the sharding plan',
     'commit and push',
   ]
+  const hook = { type: 'hook_progress', hookEvent: 'PostToolUse', hookName: 'PostToolUse:Read', command: 'callback' }
+  const place = { cwd: '/home/user/app', userType: 'external', version: '2.1.358', gitBranch: 'main' }
+  const before = Array.from({ length: 25 }, (_, at) => ({
+    ...place,
+    type: 'progress',
+    data: hook,
+    toolUseID: `t${at}`,
+  }))
 
   return transcriptOf(
-    Array.from({ length: 12 }, (_, turn) => ({ prompt: prompts[turn % 4] ?? '', requests: 5, result, reply })),
+    Array.from({ length: 12 }, (_, at) => ({ prompt: prompts[at % 4] ?? '', requests: 5, result, reply, before })),
   )
 }
 

@@ -18,9 +18,9 @@ const WRITE_1H_FACTOR = 2
 
 export const NO_TOKENS: Tokens = { input: 0, output: 0, cacheRead: 0, write5m: 0, write1h: 0 }
 
-export function tokensOf(usage: Usage): Tokens {
+export function tokensOf(usage: Usage, writtenForAnHour = usage.ephemeral_1h_input_tokens): Tokens {
   const written = usage.cache_creation_input_tokens ?? 0
-  const write1h = Math.min(written, usage.ephemeral_1h_input_tokens ?? 0)
+  const write1h = Math.min(written, writtenForAnHour ?? 0)
 
   return {
     input: usage.input_tokens,

@@ -55,7 +55,13 @@ export function transcriptOf(turns: MadeTurn[], { id = 'session', startedAt, ttl
       const respond = (block: object, output_tokens: number): void =>
         add({
           type: 'assistant',
-          message: { id: `msg_${name}`, model, content: [block], usage: { ...usage, output_tokens } },
+          message: {
+            id: `msg_${name}`,
+            role: 'assistant',
+            model,
+            content: [block],
+            usage: { ...usage, output_tokens },
+          },
         })
       respond({ type: 'thinking', thinking: 'Let me see.' }, 1)
       respond(
@@ -63,7 +69,10 @@ export function transcriptOf(turns: MadeTurn[], { id = 'session', startedAt, ttl
         MADE.output,
       )
       if (!isLast)
-        add({ type: 'user', message: { content: [{ tool_use_id: name, type: 'tool_result', content: result }] } })
+        add({
+          type: 'user',
+          message: { role: 'user', content: [{ tool_use_id: name, type: 'tool_result', content: result }] },
+        })
     }
   }
 
