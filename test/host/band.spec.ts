@@ -144,7 +144,8 @@ describe('the controls', () => {
   test.each([80, 60])('at %i columns one row holds the route and every control', async columns => {
     const { terminal, turn, band, leaveBand } = await start({}, [], [columns, 30])
     await terminal.click('Tier', BAND)
-    await terminal.click('standard', /^ +standard/)
+    await terminal.sees('▴')
+    terminal.press('Down', 'Down', 'Down', 'Down', 'Enter')
     await terminal.sees('Tier: standard ▾')
     await leaveBand()
 
@@ -280,6 +281,20 @@ describe('/tiergear in the terminal', () => {
     await turn(EASY)
 
     expect(JSON.stringify(world.main().at(-1)?.body)).not.toMatch(/Tier standard|Floor quick/)
+  })
+
+  test.each([
+    ['accept', 'runs on fable/xhigh', 'fable/xhigh'],
+    ['decline', 'fable will not be offered again', 'opus/max'],
+  ])('%s answers the offer of a model', async (command, answer, route) => {
+    const { terminal, turn } = await start({}, [], [80, 30])
+    await turn(HARD)
+    await terminal.submit('/tiergear max')
+    await terminal.sees(/^Use fable .*\n.*opus\/max/m)
+    await terminal.submit(`/tiergear ${command}`)
+    await terminal.sees(answer)
+
+    expect(await turn('yes')).toBe(route)
   })
 
   test('opens the pane without its button, and off takes the band away until on', async () => {
