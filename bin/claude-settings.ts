@@ -11,6 +11,7 @@ const MANAGED_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
 const merged = (lower: JsonObject, higher: JsonObject): JsonObject => {
   const entries = Object.entries(higher).map(([key, value]) => {
     const under = lower[key]
+    if (Array.isArray(under) && Array.isArray(value)) return [key, [...under, ...value]]
 
     return [key, isObject(under) && isObject(value) ? merged(under, value) : value]
   })

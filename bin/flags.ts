@@ -3,6 +3,8 @@ import type { Command } from 'commander'
 import { oneOf } from '../src/routing/tiers'
 import { UsageError } from './usage-error'
 
+const MAX_STDIN_MB = 50
+
 /** A parser for a flag or argument that takes one of `names`, in any letter case. */
 export function choiceOf<Name extends string>(flag: string, names: readonly Name[]): (typed: string) => Name {
   return typed => {
@@ -44,9 +46,21 @@ export function withJudgeFlags(command: Command): Command {
     .option('--judge-model <name>', "the judge's model (default: TIERGEAR_JUDGE_MODEL, else its preset)")
 }
 
+async function readStdin(name: string): Promise<string> {
+  const chunks: Buffer[] = []
+  let size = 0
+  for await (const chunk of process.stdin) {
+    chunks.push(chunk)
+    size += chunk.length
+    if (size > MAX_STDIN_MB * 1e6) throw new UsageError(`the ${name} is over ${MAX_STDIN_MB} MB`)
+  }
+
+  return new TextDecoder().decode(Buffer.concat(chunks))
+}
+
 /** An argument's text, or all of stdin when it is `-`. */
 export async function textOf(name: string, typed: string): Promise<string> {
-  const given = typed === '-' ? await (await import('node:stream/consumers')).text(process.stdin) : typed
+  const given = typed === '-' ? await readStdin(name) : typed
   if (!given.trim()) throw new UsageError(`the ${name} is empty`)
   if (given.includes('\0')) throw new UsageError(`the ${name} is not UTF-8 text`)
 

@@ -72,6 +72,12 @@ test.each([[['explain', 'hi']], [['stats']], [['status', '--json']], [['--help']
   },
 )
 
+test('stdin that never ends is refused', async () => {
+  const ran = await run(await testWorld(), 'sh', ['-c', `yes 2>&- | ${tiergear.built().entry} explain -`])
+
+  expect(ran).toEqual({ code: 2, stdout: '', stderr: 'tiergear: the prompt is over 50 MB\n' })
+})
+
 test('output larger than a pipe holds arrives whole at a slow reader', async () => {
   const world = await testWorld()
   const calls = Array.from({ length: 3000 }, (_, at) => ({ judge: `judge ${at}`, ms: 1, outcome: 'verdict' }))
