@@ -53,8 +53,9 @@ export const register: Register = (on, options) => {
   })
 
   on('skill.prompt', (_$, e, next) => {
-    const turn = activeSession()?.turn
-    const { model, effort } = e.frontmatter ?? {}
+    const { model, effort, context } = e.frontmatter ?? {}
+    // A forked skill's model and effort are its own loop's.
+    const turn = context === 'fork' ? undefined : activeSession()?.turn
     if (turn && model && model !== 'inherit') turn.skill.hasModel = true
     if (turn && effort) turn.skill.hasEffort = true
 
