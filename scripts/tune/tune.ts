@@ -40,7 +40,7 @@ async function sweep(judged: readonly Case[]): Promise<void> {
         share => [`cover ${tier} ${share}`, { ...shipped, cover: { ...shipped.cover, [tier]: share } }] as const,
       ),
     ),
-    ...[0.2, 0.25, 0.35, 0.4, 0.5].map(mayBeDeep => [`mayBeDeep ${mayBeDeep}`, { ...shipped, mayBeDeep }] as const),
+    ...[0.2, 0.25, 0.3, 0.4, 0.5].map(mayBeDeep => [`mayBeDeep ${mayBeDeep}`, { ...shipped, mayBeDeep }] as const),
   ]
   const rows: Record<string, unknown> = {}
   for (const [name, thresholds] of candidates) {

@@ -20,7 +20,7 @@ const UNMEASURED: Thresholds = {
 /** The probabilities that the rules act on, apart from those that are plugin options. */
 export const THRESHOLDS: Record<'embedded' | 'others', Thresholds> = {
   // Chosen by cross-validation: see docs/savings.md. Quick against standard is only a matter of effort, so it takes less.
-  embedded: { ...UNMEASURED, cover: { ...UNMEASURED.cover, quick: 0.6, standard: 0.85 } },
+  embedded: { ...UNMEASURED, cover: { ...UNMEASURED.cover, quick: 0.6, standard: 0.85 }, mayBeDeep: 0.35 },
   others: UNMEASURED,
 }
 
