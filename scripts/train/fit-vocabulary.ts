@@ -7,11 +7,12 @@ const LEAST_SESSIONS = 5
 const TABLE_LOAD = 0.8
 
 const KIND_STRENGTHS: Record<number, number> = {
-  [KINDS.word]: 0.7,
-  [KINDS.stem]: 0.7,
+  [KINDS.stem]: 1,
   [KINDS.pair]: 1,
   [KINDS.edge]: 1,
-  [KINDS.cue]: 2.3,
+  [KINDS.cue]: 2,
+  [KINDS.placedCue]: 1.3,
+  [KINDS.cuePair]: 0.6,
   [KINDS.replyStem]: 1,
   [KINDS.replyEnd]: 1,
 }

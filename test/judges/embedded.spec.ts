@@ -103,6 +103,10 @@ describe('abstaining', () => {
     expect(rate({ prompt, conversation: afterPlan })).toBeUndefined()
   })
 
+  it.each(['дальше', '뷁쀍 햏', '饕餮'])('knows %s by a cue word or by its script', prompt => {
+    expect(rate({ prompt })).toBeDefined()
+  })
+
   it('gives no verdict on a number that answers nothing', () => {
     expect(rate({ prompt: '2' })).toBeUndefined()
   })

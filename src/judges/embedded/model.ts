@@ -1,6 +1,6 @@
 import type { Verdict } from '../../routing/verdict'
 import type { Question } from '../judge'
-import type { Cues } from './cues'
+import { type Cues, keyOf } from './cues'
 import { isKnown, type Lexicon } from './lexicon'
 import { type Network, verdictOf } from './network'
 import { read, score, signalsOf } from './signals'
@@ -44,13 +44,13 @@ export function unpack({ marks, strengths, weights, cues, scales, network }: Pac
  * Counted in letters, since any language has short words that look known. Chinese, Japanese and Korean are known by
  * their script. No words ("2") can still be an answer.
  */
-function isRecognised(lexicon: Lexicon, tokens: readonly Token[], isAnswer: boolean): boolean {
+function isRecognised({ cues, lexicon }: Model, tokens: readonly Token[], isAnswer: boolean): boolean {
   let [letters, known] = [0, 0]
   for (const token of tokens) {
     if (!token.isWord) continue
     const length = Math.min(token.text.length * (isSyllabic(token) ? LETTERS_IN_SYLLABLE : 1), LONGEST_WORD)
     letters += length
-    if (isSyllabic(token) || isKnown(lexicon, stemTermOf(token))) known += length
+    if (isSyllabic(token) || cues.has(keyOf(token)) || isKnown(lexicon, stemTermOf(token))) known += length
   }
 
   return letters === 0 ? isAnswer && tokens.length > 0 : known >= letters * LEAST_KNOWN_SHARE
@@ -60,7 +60,7 @@ function isRecognised(lexicon: Lexicon, tokens: readonly Token[], isAnswer: bool
 export function rateWith(model: Model, question: Question): Verdict | undefined {
   const reading = read(question, model.cues)
   const exchanges = question.conversation?.exchanges ?? []
-  if (!isRecognised(model.lexicon, reading.prompt.tokens, exchanges.length > 0)) return undefined
+  if (!isRecognised(model, reading.prompt.tokens, exchanges.length > 0)) return undefined
   const history = exchanges.map(({ prompt, requests, verdict }) => ({
     requests,
     verdict: verdict ?? rateWith(model, { prompt }),

@@ -1,17 +1,14 @@
 import { TIERS, type Tier } from '../../routing/tiers'
 import type { Verdict } from '../../routing/verdict'
 
-/** Each row is a unit's bias followed by its weights. */
-type Layer = readonly (readonly number[])[]
-
-/** One hidden layer. The outputs see the signals as well as the hidden units. */
-export type Network = { hidden: Layer; outputs: Layer }
+/** A logistic regression for each of `OUTPUTS`: its bias, then a weight for each signal. */
+export type Network = readonly (readonly number[])[]
 
 /** The first four are each the chance of going past a tier, given that the work has reached it. */
 export const OUTPUTS = ['pastTrivial', 'pastQuick', 'pastStandard', 'pastDeep', 'stuck', 'follows', 'newTask'] as const
 
-/** Set so that, in cross-validation, about 9% of deep work is guessed trivial or quick. */
-const PRICE_OF_DEEP = 0.35
+/** Set so that, in cross-validation, well under a tenth of deep work is guessed trivial or quick. */
+const PRICE_OF_DEEP = 0.3
 
 export const logistic = (logit: number): number => 1 / (1 + Math.exp(-logit))
 
@@ -31,9 +28,8 @@ function guessOf(tiers: Verdict['tiers']): Tier {
 }
 
 export function verdictOf(network: Network, signals: readonly number[]): Verdict {
-  const inputs = signals.concat(network.hidden.map(unit => Math.max(0, weigh(unit, signals))))
   const [pastTrivial = 0, pastQuick = 0, pastStandard = 0, pastDeep = 0, stuck = 0, follows = 0, newTask = 0] =
-    network.outputs.map(unit => logistic(weigh(unit, inputs)))
+    network.map(unit => logistic(weigh(unit, signals)))
   const fromStandard = pastTrivial * pastQuick
   const fromDeep = fromStandard * pastStandard
   const tiers = {

@@ -30,13 +30,14 @@ const FAILURE = /error|fail|exception|panic/i
 const logCount = (text: string, pattern: RegExp): number => Math.log1p(text.match(pattern)?.length ?? 0)
 const mean = (values: readonly number[]): number => values.reduce((sum, each) => sum + each, 0) / (values.length || 1)
 
-function requestShape({ asked, pasted, hasImage }: Request, { tokens }: Passage, cues: Cues): number[] {
+function requestShape({ asked, pasted, hasImage }: Request, { tokens, families }: Passage, cues: Cues): number[] {
   const size = Math.log1p(tokens.length)
 
   return [
     size,
     Math.min(size, 2),
     Math.max(size, 4),
+    Math.log1p(families.length),
     Math.log1p(tokens.reduce((letters, { text }) => letters + text.length, 0)),
     ...[/\n/g, LIST_ITEM, QUESTION_MARK, SENTENCE_END].map(pattern => logCount(asked, pattern)),
     ...[

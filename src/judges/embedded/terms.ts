@@ -2,9 +2,9 @@ import { type Cues, familiesIn } from './cues'
 import { mix, type Token, tokensOf } from './tokens'
 
 /** A term is a hash whose lowest bits say what kind it is. */
-export const KINDS = { word: 0, stem: 1, pair: 2, edge: 3, cue: 4, replyStem: 5, replyEnd: 6 } as const
+export const KINDS = { stem: 0, pair: 1, edge: 2, cue: 3, placedCue: 4, cuePair: 5, replyStem: 6, replyEnd: 7 } as const
 export const kindOf = (term: number): number => term & 7
-// The kind is mixed in too: a short word is its own stem, and the two terms must not share a mark.
+// The kind is mixed in too: one stem in a prompt and in a reply must not share a mark.
 const termOf = (kind: number, hash: number): number => (mix(mix(hash, kind), hash >>> 15) & ~7) | kind
 
 /** A text as the model sees it. */
@@ -18,6 +18,7 @@ export type Passage = {
 const OPENING_TOKENS = 3
 const REPLY_END_TOKENS = 15
 const MOST_CUES = 3
+const MOST_PAIRED_FAMILIES = 10
 
 export const stemTermOf = (token: Token): number => termOf(KINDS.stem, token.stem)
 
@@ -31,13 +32,28 @@ function addCues(terms: number[], families: readonly number[], kind: number): vo
   }
 }
 
+/** A cue means one thing in a question and another in an order, at the opening, or beside another cue. */
+function addCuesInContext(
+  terms: number[],
+  families: readonly number[],
+  opening: readonly number[],
+  isQuestion: boolean,
+): void {
+  const distinct = [...new Set(families)]
+  for (const family of opening) terms.push(termOf(KINDS.placedCue, mix(mix(1, family), 2)))
+  for (const family of distinct) terms.push(termOf(KINDS.placedCue, mix(mix(1, family), Number(isQuestion))))
+  if (distinct.length > MOST_PAIRED_FAMILIES) return
+  for (const one of distinct)
+    for (const other of distinct) if (one < other) terms.push(termOf(KINDS.cuePair, mix(mix(1, one), other)))
+}
+
 export function promptPassage(text: string, cues: Cues): Passage {
   const tokens = tokensOf(text)
   const families = familiesIn(tokens, cues)
   const terms: number[] = []
   let [previous, opening] = [0, 1]
   tokens.forEach((token, at) => {
-    terms.push(termOf(KINDS.word, token.hash), stemTermOf(token))
+    terms.push(stemTermOf(token))
     if (at > 0) terms.push(termOf(KINDS.pair, mix(previous, token.stem)))
     if (at < OPENING_TOKENS) {
       opening = mix(opening, token.stem)
@@ -47,6 +63,8 @@ export function promptPassage(text: string, cues: Cues): Passage {
   })
   terms.push(termOf(KINDS.edge, mix(2, previous)), termOf(KINDS.edge, mix(3, Math.round(Math.log2(tokens.length + 1)))))
   addCues(terms, families, KINDS.cue)
+  const isQuestion = tokens.some(token => token.text === '?')
+  addCuesInContext(terms, families, familiesIn(tokens.slice(0, OPENING_TOKENS), cues), isQuestion)
 
   return { tokens, families, terms }
 }

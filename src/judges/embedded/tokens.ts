@@ -1,7 +1,6 @@
 /** A word, a Chinese or Japanese character, or a mark. */
 export type Token = {
   text: string
-  hash: number
   /** The hash of its first letters, which its other forms share. */
   stem: number
   isWord: boolean
@@ -29,7 +28,7 @@ export const isSyllabic = ({ text }: Token): boolean => text.charCodeAt(0) > 0x3
 
 export const mix = (hash: number, next: number): number => Math.imul(((hash << 5) | (hash >>> 27)) ^ next, 0x9e3779b1)
 
-export function hashOf(text: string, length: number = text.length): number {
+function hashOf(text: string, length: number): number {
   let hash = 0x811c9dc5
   for (let at = 0; at < length && at < text.length; at++) hash = mix(hash, text.charCodeAt(at))
 
@@ -52,7 +51,6 @@ function tokenOf(match: string): Token {
 
   return {
     text,
-    hash: hashOf(text),
     stem: hashOf(text, first >= FIRST_HANGUL ? HANGUL_STEM_SYLLABLES : STEM_LETTERS),
     isWord,
   }
