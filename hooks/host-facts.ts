@@ -1,5 +1,7 @@
 import type { ConfigRow, EngineInterface, Settings } from 'claude-code'
 import { FAMILIES, traitsOf } from '../src/costs/models'
+import { isSupported, OLDEST_HOST } from '../src/doctor/checks'
+import { aliasesIn } from '../src/routing/aliases'
 import type { Situation } from '../src/routing/policy'
 import { idOf } from '../src/routing/reach'
 import { parseEffort } from '../src/routing/tiers'
@@ -7,7 +9,6 @@ import { reconcile } from './savings'
 import type { Session } from './session'
 import { noteLimits } from './usage-limit'
 
-export const OLDEST_HOST = '2.1.341'
 // Fewer than English has, so that a pasted text is not taken for smaller than it is.
 export const CHARS_PER_TOKEN = 3
 
@@ -16,7 +17,7 @@ let isTooOld = false
 /** Says so on a host that can load the module but lacks what it needs. */
 export async function requireHost($: EngineInterface): Promise<void> {
   const { version } = await $.session.version()
-  isTooOld = version.localeCompare(OLDEST_HOST, 'en', { numeric: true }) < 0
+  isTooOld = !isSupported(version)
   if (isTooOld) $.ui.log(`Needs Claude Code ${OLDEST_HOST} or later, and changes nothing on ${version}.`)
 }
 
@@ -30,24 +31,15 @@ export async function readHome($: EngineInterface): Promise<string | undefined> 
 }
 
 async function readAliases($: EngineInterface): Promise<Situation['aliases']> {
-  const [haiku, sonnet, opus, fable, ...providers] = await Promise.all([
-    $.env.get('ANTHROPIC_DEFAULT_HAIKU_MODEL'),
-    $.env.get('ANTHROPIC_DEFAULT_SONNET_MODEL'),
-    $.env.get('ANTHROPIC_DEFAULT_OPUS_MODEL'),
-    $.env.get('ANTHROPIC_DEFAULT_FABLE_MODEL'),
-    $.env.get('CLAUDE_CODE_USE_BEDROCK'),
-    $.env.get('CLAUDE_CODE_USE_VERTEX'),
-    $.env.get('CLAUDE_CODE_USE_FOUNDRY'),
-  ])
-  // A cloud provider's `haiku` can be a version behind. Until a response names it, assume the less able one.
-  const providersHaiku = providers.some(value => value && value !== '0') ? 'claude-haiku-4-5' : undefined
-
-  return {
-    haiku: haiku || providersHaiku,
-    sonnet: sonnet || undefined,
-    opus: opus || undefined,
-    fable: fable || undefined,
-  }
+  return aliasesIn({
+    ANTHROPIC_DEFAULT_HAIKU_MODEL: await $.env.get('ANTHROPIC_DEFAULT_HAIKU_MODEL'),
+    ANTHROPIC_DEFAULT_SONNET_MODEL: await $.env.get('ANTHROPIC_DEFAULT_SONNET_MODEL'),
+    ANTHROPIC_DEFAULT_OPUS_MODEL: await $.env.get('ANTHROPIC_DEFAULT_OPUS_MODEL'),
+    ANTHROPIC_DEFAULT_FABLE_MODEL: await $.env.get('ANTHROPIC_DEFAULT_FABLE_MODEL'),
+    CLAUDE_CODE_USE_BEDROCK: await $.env.get('CLAUDE_CODE_USE_BEDROCK'),
+    CLAUDE_CODE_USE_VERTEX: await $.env.get('CLAUDE_CODE_USE_VERTEX'),
+    CLAUDE_CODE_USE_FOUNDRY: await $.env.get('CLAUDE_CODE_USE_FOUNDRY'),
+  })
 }
 
 type Choices = Pick<Situation, 'isModelFixed' | 'maxEffort' | 'allowedModels'>

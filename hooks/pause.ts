@@ -28,3 +28,18 @@ export function resumeMessage(agentId?: string): string | undefined {
 
   return message
 }
+
+/**
+ * What to pass on for a Stop, once `block` is known. After a block of tiergear's the host would tell the user's own
+ * hooks that one of them is active, and many then do nothing.
+ */
+export function forUsersHooks<Stop extends { stop_hook_active: boolean }>(
+  run: { isStopFlagOurs?: boolean },
+  e: Stop,
+  block: string | undefined,
+): Stop {
+  const isFlagOurs = run.isStopFlagOurs === true
+  run.isStopFlagOurs = block !== undefined && (isFlagOurs || !e.stop_hook_active)
+
+  return isFlagOurs ? { ...e, stop_hook_active: false } : e
+}

@@ -11,7 +11,7 @@ import { climb } from './ladder'
 import { watchManualChanges } from './manual-changes'
 import { activeSession, forgetSession, openSession, sessionOf } from './open-session'
 import { watchPane } from './pane'
-import { resumeMessage } from './pause'
+import { forUsersHooks, resumeMessage } from './pause'
 import { submitPrompt } from './prompt'
 import { finishSaving, save } from './save'
 import { bookCompaction, settle } from './savings'
@@ -80,11 +80,9 @@ export const register: Register = (on, options) => {
 
   on('classic.Stop', (_$, e, next) => {
     const block = resumeMessage()
-    const turn = activeSession()?.turn
-    const isFlagOurs = turn?.isStopFlagOurs === true
-    if (turn) turn.isStopFlagOurs = block !== undefined && (isFlagOurs || !e.stop_hook_active)
+    const stop = forUsersHooks(activeSession()?.turn ?? {}, e, block)
 
-    return block ? { block } : next(isFlagOurs ? { ...e, stop_hook_active: false } : e)
+    return block ? { block } : next(stop)
   })
 
   on('turn.complete', async ($, e, next) => {

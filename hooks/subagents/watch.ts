@@ -6,7 +6,7 @@ import { valueAt } from '../../src/judges/json'
 import { refreshFacts } from '../host-facts'
 import { outcomeOf } from '../ladder'
 import { activeSession, openSession, sessionOf } from '../open-session'
-import { resumeMessage } from '../pause'
+import { forUsersHooks, resumeMessage } from '../pause'
 import { briefRequirement } from '../project'
 import type { Session } from '../session'
 import { type Delegation, delegationsOf, escalate, newRun, record } from './delegation'
@@ -100,11 +100,9 @@ export function watchSubagents(on: On, options: PluginOptions): void {
     const { run } = delegation
     const report = e.last_assistant_message ?? ''
     const block = resumed ?? (run.isHandedBack ? undefined : await finish($, session, delegation, report, next.signal))
-    // The host would tell the user's own hooks that one of them has already sent this subagent back.
-    const isFlagOurs = run.isStopFlagOurs === true
-    run.isStopFlagOurs = block !== undefined && (isFlagOurs || !e.stop_hook_active)
+    const stop = forUsersHooks(run, e, block)
 
-    return block ? { block } : next(isFlagOurs ? { ...e, stop_hook_active: false } : e)
+    return block ? { block } : next(stop)
   })
 
   on('agent.report', async (_$, e, next) => {

@@ -1,9 +1,11 @@
 // What tiergear adds in the real Claude Code, against a plugin that only passes `turn.step` through, in the same run.
 import { setTimeout as sleep } from 'node:timers/promises'
 import { ALLOW_TOOLS, type Headless, print, startHeadless } from '../../test/rig/headless'
-import { createWorld, type World } from '../../test/rig/world'
-import { median } from './median'
-import { passThrough } from './pass-through'
+import { startTerminal } from '../../test/rig/terminal'
+import { createWorld, until, type World } from '../../test/rig/world'
+import { compareSides, gapsIn, type Samples } from './sides'
+
+type Tool = { name: string; input: object }
 
 const PROMPTS = [
   'why does the importer drop the last row of some files?',
@@ -13,7 +15,7 @@ const PROMPTS = [
   'run the linter',
 ]
 const LONG_PROMPT = `why does this fail?\n${'2027-01-02 12:00:01 WARN upstream timed out\n'.repeat(120_000)}`
-const [STARTS, SESSIONS, TURNS, STEPS] = [15, 6, 20, 25]
+const [ROUNDS, STARTS, TURNS, STEPS] = [8, 4, 20, 25]
 
 const ALL_ON = { effortPerModel: true, keepCacheWarm: true, compactAfterReply: true, subagents: 'all', verifier: 'all' }
 const PROJECT_FILE = {
@@ -42,57 +44,69 @@ async function promptToRequest(world: World, session: Headless, prompt: string):
   return (world.main()[0]?.at ?? Number.NaN) - start
 }
 
-type Samples = Record<'start' | 'first' | 'prompt' | 'long' | 'step', number[]>
+async function timeOf(job: () => Promise<unknown>): Promise<number> {
+  const start = performance.now()
+  await job()
 
-async function sampleSession(world: World, samples: Samples): Promise<void> {
+  return performance.now() - start
+}
+
+async function inTurn(count: number, sample: (prompt: string) => Promise<number>): Promise<number[]> {
+  const times: number[] = []
+  for (let index = 0; index < count; index++) times.push(await sample(PROMPTS[index % PROMPTS.length] ?? ''))
+
+  return times
+}
+
+async function toolSteps(world: World, session: Headless, toolFor: (index: number) => Tool): Promise<number[]> {
+  const { requests } = world.api
+  world.api.script = () => (requests.length < STEPS ? { tools: [toolFor(requests.length)] } : undefined)
+  await promptToRequest(world, session, 'go through each of the files')
+  world.api.script = () => undefined
+
+  return gapsIn(world.main().map(({ at }) => at))
+}
+
+async function enterToRequest(world: World): Promise<number[]> {
+  const terminal = await startTerminal(world)
+  const times = await inTurn(TURNS / 2, async prompt => {
+    terminal.press('-l', prompt)
+    await sleep(400)
+    world.api.requests.length = 0
+    const start = performance.now()
+    terminal.press('Enter')
+
+    return (await until(() => world.main()[0])).at - start
+  })
+  terminal.kill()
+
+  return times
+}
+
+async function sample(world: World): Promise<Samples> {
+  const starts = await inTurn(STARTS, () => timeOf(() => print(world, 'hi')))
   const session = startHeadless(world, ALLOW_TOOLS)
   await sleep(1500)
-  world.api.script = () => undefined
-  samples.first.push(await promptToRequest(world, session, 'add pagination to the orders endpoint'))
-  for (let turn = 0; turn < TURNS; turn++) {
-    samples.prompt.push(await promptToRequest(world, session, PROMPTS[turn % PROMPTS.length] ?? ''))
-  }
-  world.api.script = () => {
-    const file_path = world.write(`project/file-${world.api.requests.length}.txt`, 'text')
-
-    return world.api.requests.length < STEPS ? { tools: [{ name: 'Read', input: { file_path } }] } : undefined
-  }
-  await promptToRequest(world, session, 'read each of the files')
-  const times = world.main().map(({ at }) => at)
-  samples.step.push(...times.slice(1).map((at, index) => at - (times[index] ?? at)))
-  world.api.script = () => undefined
-  await session.say('/clear')
-  samples.long.push(await promptToRequest(world, session, LONG_PROMPT))
+  const first = await promptToRequest(world, session, 'add pagination to the orders endpoint')
+  const later = await inTurn(TURNS, prompt => promptToRequest(world, session, prompt))
+  const read = await toolSteps(world, session, index => ({
+    name: 'Read',
+    input: { file_path: world.write(`project/file-${index}.txt`, 'text') },
+  }))
+  const bash = await toolSteps(world, session, index => ({ name: 'Bash', input: { command: `echo ${index}` } }))
+  // The host sends no request this large, so the time is to its answer.
+  const long = await timeOf(() => session.say(LONG_PROMPT))
   await session.end()
+
+  return {
+    'claude -p, start to exit': starts,
+    'first prompt to request': [first],
+    'later prompt to request': later,
+    'Enter to request, in the terminal': await enterToRequest(world),
+    '5 MB prompt': [long],
+    'tool step, Read': read,
+    'tool step, Bash': bash,
+  }
 }
 
-const sides = [await passThrough(), await tiergear()].map(world => ({
-  world,
-  samples: { start: [], first: [], prompt: [], long: [], step: [] } as Samples,
-}))
-try {
-  for (let round = 0; round < STARTS; round++) {
-    for (const { world, samples } of sides) {
-      const start = performance.now()
-      await print(world, 'hi')
-      samples.start.push(performance.now() - start)
-    }
-  }
-  for (let round = 0; round < SESSIONS; round++) {
-    for (const { world, samples } of sides) await sampleSession(world, samples)
-  }
-  const rows: [keyof Samples, string][] = [
-    ['start', 'claude -p, start to exit (target: 1.5 times)'],
-    ['first', 'first prompt to request (target: 10 ms more)'],
-    ['prompt', 'later prompt to request (target: 10 ms more)'],
-    ['long', '5 MB prompt to request'],
-    ['step', 'tool step (target: 2 ms more)'],
-  ]
-  for (const [key, label] of rows) {
-    const [bare = 0, routed = 0] = sides.map(({ samples }) => median(samples[key]))
-    const figures = `${bare.toFixed(1)} → ${routed.toFixed(1)} ms, ${(routed - bare).toFixed(1)} ms more`
-    console.log(`${label.padEnd(46)} ${figures}, ${(routed / bare).toFixed(2)} times`)
-  }
-} finally {
-  await Promise.all(sides.map(({ world }) => world.close()))
-}
+await compareSides(await tiergear(), ROUNDS, sample)

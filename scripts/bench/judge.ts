@@ -1,26 +1,14 @@
 import { rate } from '../../src/judges/embedded/judge'
 import type { Question } from '../../src/judges/judge'
+import { medianMilliseconds, millisecondsFor } from './median'
 
 const RUNS = 2000
 const FIVE_MB = 5_000_000
 
 const filled = (text: string): string => text.repeat(Math.ceil(FIVE_MB / text.length))
 
-function millisecondsFor(question: Question): number {
-  const start = performance.now()
-  rate(question)
-
-  return performance.now() - start
-}
-
-function medianFor(question: Question): number {
-  const times = Array.from({ length: RUNS }, () => millisecondsFor(question))
-
-  return times.sort((one, other) => one - other)[RUNS / 2] ?? Number.NaN
-}
-
 const short = 'the export button does nothing on the reports page, can you fix it?'
-const firstCall = millisecondsFor({ prompt: short })
+const firstCall = millisecondsFor(() => rate({ prompt: short }))
 const reply = 'I changed the handler so that it waits for the report, and added a test. Shall I go on? '.repeat(17)
 const exchange = { prompt: short, reply, tools: ['Read', 'Edit'], requests: 6, verdict: rate({ prompt: short }) }
 const conversation = {
@@ -40,7 +28,10 @@ const QUESTIONS: Record<string, Question> = {
   '5 MB of Chinese': { prompt: filled('把订单表迁移到新的集群，同时保证旧的读取方继续工作。') },
 }
 
-const medians = Object.entries(QUESTIONS).map(([name, question]) => ({ name, median: medianFor(question) }))
+const medians = Object.entries(QUESTIONS).map(([name, question]) => ({
+  name,
+  median: medianMilliseconds(RUNS, () => rate(question)),
+}))
 const shortest = medians[0]?.median ?? Number.NaN
 console.log(`The first verdict, which unpacks the weights: ${firstCall.toFixed(1)} ms`)
 console.table(

@@ -3,7 +3,7 @@ import { rate } from '../../src/judges/embedded/judge'
 import { EXAMPLES } from '../../src/project/examples'
 import { matchWork, type Work, workInText, workInTools } from '../../src/project/rules'
 import { MAX_ENTRIES, type ProjectRules, parseProjectFile } from '../../src/records/project-file'
-import { median } from './median'
+import { medianMilliseconds } from './median'
 
 const RUNS = 60
 const ROOT = '/home/me/shop'
@@ -35,22 +35,11 @@ const WORK: Record<string, () => Work> = {
   '5 MB of paths': () => workInText(log),
 }
 
-function millisecondsFor(job: () => unknown): number {
-  const times = Array.from({ length: RUNS }, () => {
-    const start = performance.now()
-    job()
-
-    return performance.now() - start
-  })
-
-  return median(times)
-}
-
-const verdict = millisecondsFor(() => rate({ prompt: SHORT }))
+const verdict = medianMilliseconds(RUNS, () => rate({ prompt: SHORT }))
 console.table(
   Object.entries(RULES).flatMap(([name, rules]) =>
     Object.entries(WORK).map(([kind, work]) => {
-      const ms = millisecondsFor(() => matchWork(rules, work(), [ROOT]))
+      const ms = medianMilliseconds(RUNS, () => matchWork(rules, work(), [ROOT]))
 
       return {
         rules: name,

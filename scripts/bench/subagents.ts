@@ -1,14 +1,11 @@
-// What tiergear adds to a subagent that it moves down, against a plugin that only passes steps and tool calls through.
+// What tiergear adds to a subagent that it moves down, against a plugin that only passes `turn.step` through.
 import { ALLOW_TOOLS, startHeadless } from '../../test/rig/headless'
 import { createWorld, type World } from '../../test/rig/world'
-import { median } from './median'
-import { passThrough } from './pass-through'
+import { compareSides, gapsIn, type Samples } from './sides'
 
 const [SESSIONS, SPAWNS, STEPS] = [6, 4, 20]
 const TASK = 'Rename the variable `tmp` to `total` in sum.js. No other edits.'
 const LONG_BRIEF = `${TASK}\n\n`.repeat(1500)
-
-type Samples = Record<'spawn' | 'long' | 'step', number[]>
 
 /** The arrival times of the request that calls Agent, and then of each of the subagent's. */
 async function delegate(world: World, say: (prompt: string) => Promise<unknown>, prompt: string): Promise<number[]> {
@@ -26,37 +23,20 @@ async function delegate(world: World, say: (prompt: string) => Promise<unknown>,
   return requests.filter(({ kind }, index) => index === 0 || kind === 'subagent').map(({ at }) => at)
 }
 
-async function sampleSession(world: World, samples: Samples): Promise<void> {
+async function sample(world: World): Promise<Samples> {
   const session = startHeadless(world, ALLOW_TOOLS)
-  for (let round = 0; round <= SPAWNS; round++) {
-    const times = await delegate(world, session.say, round < SPAWNS ? TASK : LONG_BRIEF)
-    const [spawn = Number.NaN, ...steps] = times.slice(1).map((at, index) => at - (times[index] ?? at))
-    samples[round < SPAWNS ? 'spawn' : 'long'].push(spawn)
-    samples.step.push(...steps)
+  const runs: number[][] = []
+  for (const task of [...Array(SPAWNS).fill(TASK), LONG_BRIEF]) {
+    runs.push(gapsIn(await delegate(world, session.say, task)))
   }
   await session.end()
+  const spawns = runs.flatMap(gaps => gaps.slice(0, 1))
+
+  return {
+    'Agent call to first request': spawns.slice(0, -1),
+    'the same with a 100 kB brief': spawns.slice(-1),
+    "a subagent's tool step, Write": runs.flatMap(gaps => gaps.slice(1)),
+  }
 }
 
-const sides = [await passThrough({ hasToolHook: true }), await createWorld({ options: { judge: 'embedded' } })].map(
-  world => ({
-    world,
-    samples: { spawn: [], long: [], step: [] } as Samples,
-  }),
-)
-try {
-  for (let round = 0; round < SESSIONS; round++) {
-    for (const { world, samples } of sides) await sampleSession(world, samples)
-  }
-  const rows: [keyof Samples, string][] = [
-    ['spawn', 'Agent call to first request'],
-    ['long', 'the same with a 100 kB brief'],
-    ['step', "subagent's tool step (target: 2 ms more)"],
-  ]
-  for (const [key, label] of rows) {
-    const [bare = 0, routed = 0] = sides.map(({ samples }) => median(samples[key]))
-    const figures = `${bare.toFixed(1)} → ${routed.toFixed(1)} ms, ${(routed - bare).toFixed(1)} ms more`
-    console.log(`${label.padEnd(46)} ${figures}, ${(routed / bare).toFixed(2)} times`)
-  }
-} finally {
-  await Promise.all(sides.map(({ world }) => world.close()))
-}
+await compareSides(await createWorld({ options: { judge: 'embedded' } }), SESSIONS, sample)

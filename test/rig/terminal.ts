@@ -19,6 +19,7 @@ export type Terminal = {
   /** Clicks the last `label` (of a pattern, the first match) on the lowest screen row that matches `row`. */
   click: (label: string | RegExp, row?: RegExp) => Promise<void>
   resize: (columns: number, rows: number) => void
+  kill: () => void
 }
 
 /** Claude Code's terminal UI under a tmux server of its own, ready at its prompt. */
@@ -37,9 +38,12 @@ export async function startTerminal(world: World, args: string[] = [], size = [1
   const command = [...cleared, world.claude, '--session-id', id, ...world.args, ...args]
   tmux('new-session', '-d', '-x', `${size[0]}`, '-y', `${size[1]}`, '-c', world.project, ...command)
   const pid = Number(tmux('display-message', '-p', '#{pane_pid}'))
-  world.onClose(() => {
-    process.kill(pid, 'SIGKILL')
-  })
+  let isRunning = true
+  function kill(): void {
+    if (isRunning) process.kill(pid, 'SIGKILL')
+    isRunning = false
+  }
+  world.onClose(kill)
 
   const screen = (isStyled = false): string => tmux('capture-pane', '-p', ...(isStyled ? ['-e'] : []))
   async function sees(wanted: string | RegExp): Promise<string> {
@@ -57,6 +61,7 @@ export async function startTerminal(world: World, args: string[] = [], size = [1
     id,
     screen,
     sees,
+    kill,
     press: (...keys) => void tmux('send-keys', ...keys),
     async submit(line) {
       tmux('send-keys', '-l', '--', line)
