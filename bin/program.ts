@@ -37,10 +37,18 @@ async function programFor(typed: string | undefined): Promise<Command> {
   return program
 }
 
+/** No flag has a space in its name, so a prompt that opens with a list or front matter is not taken for one. */
+function withTextLast(args: string[]): string[] {
+  const isTakingText = ['explain', 'launch', 'orca-spawn'].includes(args[0] ?? '') && !args.includes('--')
+  const at = isTakingText ? args.findIndex(arg => /^-[^=\s]*\s/.test(arg)) : -1
+
+  return at < 0 ? args : [...args.filter((_, index) => index !== at), '--', args[at] as string]
+}
+
 /** A `UsageError` exits with 2 and any other error with 1, each as one line. */
 export async function runProgram(args: string[]): Promise<void> {
   try {
-    await (await programFor(args[0])).parseAsync(args, { from: 'user' })
+    await (await programFor(args[0])).parseAsync(withTextLast(args), { from: 'user' })
   } catch (error) {
     if (error instanceof CommanderError) {
       process.exitCode = error.exitCode === 0 ? 0 : USAGE_EXIT_CODE

@@ -15,6 +15,17 @@ const commandFor = async (world: World, ...args: string[]) => (await tiergear(wo
 const flagsOf = (command: string) => command.split(' ').slice(1)
 
 describe('the command', () => {
+  test.each(['- fix the typo', '---\ntitle: a=b\n---\nfix it', '--verbose prints twice'])(
+    'is printed for the brief %j, which starts like a flag',
+    async brief => {
+      const world = await testWorld()
+      const judge = await useJudge(world, { tier: { quick: 0.96 } })
+
+      expect(await commandFor(world, brief, '--min-tier', 'deep')).toBe('claude --model opus --effort high')
+      expect(judge.requests[0]?.body.state.next_prompt).toBe(brief)
+    },
+  )
+
   test.each([
     ['trivial', 'claude --model haiku --effort low', 'codex -m gpt-6-luna -c model_reasoning_effort=low'],
     ['quick', 'claude --model sonnet --effort low', 'codex -m gpt-6.2-sol -c model_reasoning_effort=low'],
