@@ -1,7 +1,7 @@
 import type { EngineInterface } from 'claude-code'
 import { shortNameOf } from '../src/costs/models'
-import { withPick } from '../src/judges/conversation'
-import { resumedWithoutRecord } from '../src/records/session-record'
+import { NO_MEMORY, withPick } from '../src/judges/conversation'
+import { resumedWithoutRecord, type SessionRecord } from '../src/records/session-record'
 import { isPlainModelId } from '../src/records/tables-file'
 import type { Configuration } from './host-facts'
 import { recall } from './recall'
@@ -10,10 +10,20 @@ import { readRecord } from './store'
 
 /**
  * The host resumes a conversation on whichever model answered last, which after routing is not the user's own. So the
- * own model is also kept in the transcript, where it outlasts the record and follows a fork.
+ * own model is also kept in the transcript, where it outlasts the record and follows a fork. So is the session's id,
+ * by which a fork finds the record.
  */
-export function keepOwnModel($: EngineInterface, ownModel: string): Promise<unknown> {
-  return $.state.set({ plugin: 'tiergear', key: 'ownModel' }, ownModel, { lasts: 'transcript' })
+export function keepInTranscript($: EngineInterface, { id, facts }: Session): Promise<unknown> {
+  return Promise.all([
+    $.state.set({ plugin: 'tiergear', key: 'ownModel' }, facts.ownModel, { lasts: 'transcript' }),
+    $.state.set({ plugin: 'tiergear', key: 'sessionId' }, id, { lasts: 'transcript' }),
+  ])
+}
+
+async function parentRecord($: EngineInterface): Promise<SessionRecord | undefined> {
+  const { value } = await $.state.get({ plugin: 'tiergear', key: 'sessionId' })
+
+  return value ? readRecord($, value) : undefined
 }
 
 export async function resume($: EngineInterface, session: Session, configuration: Configuration): Promise<void> {
@@ -28,8 +38,11 @@ export async function resume($: EngineInterface, session: Session, configuration
   const isRestored = configuration.modelRow === hostModel.toLowerCase() && hostModel !== configuration.standingModel
   const wasRouted = isOther && isRestored && (!record || record.lastModel === shortNameOf(hostModel))
 
-  session.routing = record?.routing.hasSent ? record.routing : resumedWithoutRecord(shortNameOf(hostModel), Date.now())
-  session.memory = await recall($, record?.firstPrompt)
+  const { routing, firstPrompt } = record ?? (await parentRecord($)) ?? {}
+  session.routing = routing?.hasSent ? routing : resumedWithoutRecord(shortNameOf(hostModel), Date.now())
+  // Manual drops the task, and the first prompt after it is the next one. The transcript would bring the old one back.
+  const isTaskDropped = firstPrompt === undefined && (session.routing.isManual || session.routing.pick)
+  session.memory = isTaskDropped ? NO_MEMORY : await recall($, firstPrompt)
   if (session.routing.pick && session.routing.tier) session.memory = withPick(session.memory, session.routing.tier)
   session.lastModel = record?.lastModel
   if (wasRouted) Object.assign(session, { restoredModel: hostModel, facts: { ...session.facts, ownModel } })

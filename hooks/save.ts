@@ -5,7 +5,7 @@ import { fileNameOf, latestStatusFile, logFile, statusFile } from '../src/record
 import type { SessionRecord } from '../src/records/session-record'
 import type { Status } from '../src/records/status'
 import { replaceFile } from './files'
-import { keepOwnModel } from './resume'
+import { keepInTranscript } from './resume'
 import { routeNow, type Session, sayOnce } from './session'
 import { pruneRecords, writeRecord } from './store'
 import { reportDecisions } from './telemetry'
@@ -136,7 +136,7 @@ export function save($: EngineInterface, session: Session): Promise<void> {
 
     return Promise.all([
       $.state.set({ plugin: 'tiergear', key: 'kept' }, { sessionId: session.id, json: JSON.stringify(kept) }),
-      isOwnModelNews && keepOwnModel($, facts.ownModel),
+      isOwnModelNews && keepInTranscript($, session),
       home && writeFiles($, session, home),
     ])
   })

@@ -7,6 +7,8 @@ declare module 'claude-code' {
       kept: TiergearKept
       /** The session's own model, kept with the transcript because a resumed session starts on the routed one. */
       ownModel: string
+      /** The session that last ran this transcript, whose record a fork starts from. */
+      sessionId: string
     }
   }
 }

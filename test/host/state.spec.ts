@@ -1,6 +1,7 @@
 import { appendFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
+import { startJudge } from '../doubles/systemone'
 import { play, print, startHeadless } from '../rig/headless'
 import { testWorld } from '../rig/test-world'
 import { until } from '../rig/world'
@@ -84,6 +85,26 @@ describe('a resumed conversation', () => {
     damage(world)
     await play(world, [HARD], ['--resume', id, ...args])
     expect(world.routes()).toEqual(['haiku/low', 'opus/high'])
+  })
+
+  it("keeps a launch's ceiling in a fork, and in a fork of that", async () => {
+    const world = await testWorld()
+    const floor = { worktree: world.project, tier: 'quick', ceiling: 'standard', createdAt: Date.now() }
+    world.write(`home/${STATE}/floors/a.json`, floor)
+    const { id } = await play(world, ['hi'])
+    const fork = await play(world, [HARD], ['--resume', id, '--fork-session'])
+    await play(world, [HARD], ['--resume', fork.rows.at(-1)?.session_id, '--fork-session'])
+    expect(world.routes()).toEqual(['sonnet/low', 'sonnet/medium', 'sonnet/medium'])
+  })
+
+  it('that was manual gives the judge the first prompt after a pick as the task, and nothing before it', async () => {
+    const judge = await startJudge({ turns: [{ tier: { standard: 0.96 } }] })
+    const world = await testWorld({ options: { judge: 'kev', judgeBaseUrl: judge.url, turnTimeoutMs: 8000 } })
+    const { id } = await play(world, ['old task', '/tiergear manual', 'by hand'])
+    await play(world, ['/tiergear deep'], ['--resume', id])
+    await play(world, ['new task', 'more'], ['--resume', id])
+    const [first, second] = judge.requests.slice(-2).map(request => request.body.state)
+    expect([first, second.first_prompt]).toEqual([{ next_prompt: 'new task' }, 'new task'])
   })
 
   it('stays on a model named for it', async () => {
