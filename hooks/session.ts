@@ -128,7 +128,9 @@ export function advance(session: Session, event: RoutingEvent): Decision | undef
   session.routing = state
   if (!decision) return undefined
   // While a turn runs, the line waits for a request to carry the change.
-  session.shown = { decision, running: session.turn?.sent ? session.shown.running : nextSent(session, decision) }
+  const running = session.turn?.sent ? session.shown.running : nextSent(session, decision)
+  // In manual no tier is in effect, and the line keeps the one at which routing stopped.
+  session.shown = { decision: state.isManual ? { ...decision, tier: state.tier } : decision, running }
 
   return decision
 }

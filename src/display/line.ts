@@ -41,13 +41,11 @@ export type LineMode = { isShadow?: boolean; isPending?: boolean }
 export function lineSpans({ decision, running }: Shown, parts: LineParts, { isShadow, isPending }: LineMode): Span[] {
   const start = joined(' · ', span('quiet', parts.prefix && 'tiergear'), span('warning', isShadow && 'shadow'))
   if (!decision) return start
-  const verdict =
-    decision.reason !== 'manual' &&
-    joined(
-      ' ',
-      span('plain', parts.tier && (decision.tier ?? 'unset')),
-      span('quiet', parts.confidence && (decision.confidence?.toFixed(2) ?? 'n/d')),
-    )
+  const verdict = joined(
+    ' ',
+    span('plain', parts.tier && (decision.tier ?? 'unset')),
+    span('quiet', parts.confidence && (decision.confidence?.toFixed(2) ?? 'n/d')),
+  )
   const text = parts.modelEffort && running && pairOf(running)
   const pair = text && joined(' ', span('quiet', isShadow && 'would send'), span('plain', text))
   // A usage limit comes and goes between decisions, so it has an alert of its own.

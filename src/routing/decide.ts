@@ -35,7 +35,8 @@ function byHand(state: RoutingState): RoutingState {
 }
 
 function picked(state: RoutingState, wanted: Tier, policy: Policy): RoutingState {
-  const tier = atLeast(wanted, isTrivialOff(state, policy) && state.tier !== 'trivial' ? 'quick' : undefined)
+  const isOnTrivial = state.tier === 'trivial' && !state.isManual
+  const tier = atLeast(wanted, isTrivialOff(state, policy) && !isOnTrivial ? 'quick' : undefined)
   const started = state.tier ? { ...state, tier } : startedAt(state, tier)
 
   return {
@@ -130,7 +131,8 @@ function reasonFor(before: RoutingState, after: RoutingState, ruled: Reason, pol
   )
   const tier = tierInEffect(after, policy)
   const isLifted = tier !== undefined && isAbove(tier, atLeast(after.tier ?? 'trivial', after.loan))
-  if (isOnOwnValues(after, policy) && isQuiet) return 'manual change'
+  // A launched session's own values are the launch's, which nobody changed by hand.
+  if (isOnOwnValues(after, policy) && isQuiet && !after.launch) return 'manual change'
   if (before.loan && !after.loan && before.tier === after.tier && isQuiet) return 'no longer stuck'
   const { model, effort } = requirementOf(after)
   const isRuled = isLiftedByProject(after, policy) || (model ?? effort) !== undefined
@@ -157,7 +159,9 @@ function conclude(before: RoutingState, ruling: PromptRuling, policy: Policy): R
   const isBackUp = isByRule && before.hasSent && isBelowOwn(before, policy) && model === undefined
   const state = { ...ruling.state, model, isAtLeastOwnEffort: ruling.state.isAtLeastOwnEffort || isBackUp }
   const reason = reasonFor(before, state, ruling.reason, policy)
-  const isSet = reason === 'manual tier' && ruling.state.pick !== before.pick
+  // A floor or plan mode may have put the tier in effect already, which does not make the first decision a hold.
+  const isFirst = ruling.reason === 'launch floor' || (change === 'hold' && !before.tier && state.tier !== undefined)
+  const isSet = isFirst || (reason === 'manual tier' && ruling.state.pick !== before.pick)
 
   return {
     state,

@@ -99,7 +99,9 @@ function unjudgedRuling(
 
     return { state: { ...state, tier }, reason: state.hasSent ? 'same tier' : 'first turn' }
   }
-  if (verdict === 'skipped' && isPinned(state, policy)) return { state, reason: 'same tier' }
+  if (verdict === 'skipped' && isPinned(state, policy)) {
+    return { state, reason: ceilingOf(state, policy) === 'max' ? 'at floor' : 'at ceiling' }
+  }
   if (verdict !== 'abstained') return { state, reason: 'no answer' }
 
   // Staying below the session's own model needs evidence, and an abstention is none.

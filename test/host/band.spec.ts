@@ -70,7 +70,7 @@ describe('the controls', () => {
     await terminal.click('manual', BAND)
     await terminal.sees('[manual]')
     expect(await turn(HARD)).toBe('opus/medium')
-    expect(band()).toContain('tiergear · opus/medium · unchanged (manual)')
+    expect(band()).toContain('tiergear · standard n/d · opus/medium · unchanged (manual)')
 
     await terminal.click('deep', BAND)
     await terminal.sees('[deep]')

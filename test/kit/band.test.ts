@@ -35,7 +35,7 @@ for (const surface of ['terminal', 'desktop', 'vscode'] as const) {
       expect(await buttons()).toContain('[quick]')
 
       await band.press({ key: 'manual' })
-      expect(await line()).toBe('tiergear · unchanged (manual)')
+      expect(await line()).toBe('tiergear · quick n/d · unchanged (manual)')
       expect((await buttons()).filter(label => label.startsWith('['))).toEqual(['[manual]'])
     })
 

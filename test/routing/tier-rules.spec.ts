@@ -178,6 +178,34 @@ describe('by hand', () => {
     expect(session.send({ kind: 'pick', tier: 'quick' }).request()).toBe('opus/low')
   })
 
+  it('trivial cannot be picked again once manual has left it', () => {
+    const session = having(['trivial']).send({ kind: 'manual' }).send({ kind: 'pick', tier: 'trivial' })
+    expect(session.decision.tier).toBe('quick')
+  })
+
+  it.each([
+    ['a launch', () => conversation().send({ kind: 'launch', tier: 'deep' })],
+    ['a floor', () => conversation().send({ kind: 'floor', tier: 'deep' })],
+    ['plan mode', () => conversation({ mode: 'plan' })],
+  ])('the first prompt under %s counts as setting the tier', (_, start) => {
+    const session = start()
+    session.turn('quick')
+    expect(session.decision).toMatchObject({ change: 'set', tier: 'deep' })
+  })
+
+  it("a launch's own model is not called a manual change", () => {
+    const session = conversation().send({ kind: 'manualChange' }).send({ kind: 'launch', tier: 'standard' })
+    expect(session.turns('skipped', 'standard')).toEqual(['opus/medium launch floor', 'opus/medium same tier'])
+  })
+
+  it.each([
+    [{ tier: 'standard', ceiling: 'standard' }, 'sonnet/medium at ceiling'],
+    [{ tier: 'max' }, 'fable/xhigh at floor'],
+  ])('a launch of %o that leaves one tier names the bound', (launch, turn) => {
+    const session = conversation().send({ kind: 'launch', ...launch })
+    expect(session.turns('skipped', 'skipped')[1]).toBe(turn)
+  })
+
   it('a manual change stands until the tier moves, and the move works from the chosen model', () => {
     const session = having(['deep']).send({ kind: 'manualChange' })
     Object.assign(session.situation, { ownModel: 'claude-sonnet-5-6', ownEffort: 'xhigh' })
