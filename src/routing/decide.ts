@@ -51,9 +51,11 @@ function picked(state: RoutingState, wanted: Tier, policy: Policy): RoutingState
 
 function floored(state: RoutingState, wanted: Tier, policy: Policy): RoutingState {
   const tier = atMost(wanted, userCeilingOf(state, policy))
-  const isRise = state.tier !== undefined && isAbove(tier, state.tier)
+  const floor = { tier, setBy: 'user' } as const
+  if (!isAbove(tier, state.tier ?? ownTierOf(policy))) return { ...state, floor }
 
-  return { ...(isRise ? movedTo(state, tier) : state), floor: { tier, setBy: 'user' } }
+  // With no tier to move, the user's own values are tied to where they stand, so that the floor rises past them.
+  return { ...(state.tier ? movedTo(state, tier) : anchored(state, policy)), floor }
 }
 
 /** From here on the user's own values are tied to the tier that they were set at. */

@@ -72,8 +72,9 @@ function modelForTier(state: RoutingState, policy: Policy, hints: ModelHints): s
   if (hints.isFreeToSwitch) return least(state.launch ? forTier : weaker(forTier, situation.ownModel))
 
   const isOutOfEffort = (hints.isRaised || isDeep) && cellOf(state.model, tier, policy) === null
+  const isWithinLaunch = state.launch !== undefined && !isAbove(tier, ceilingOf(state, policy))
   const mayExceedOwn = options.switchModelWhenWorthIt
-    ? state.launch !== undefined || (isOutOfEffort && state.model === undefined)
+    ? isWithinLaunch || (isOutOfEffort && state.model === undefined)
     : isOutOfEffort
   const isAboveOwn = strengthOf(forTier) > strengthOf(situation.ownModel)
   if (isAboveOwn && mayExceedOwn && !state.refused.includes(forTier)) return stronger(held, forTier)

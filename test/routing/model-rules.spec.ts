@@ -56,6 +56,13 @@ describe('a model above the own', () => {
     expect(session.turns('skipped', 'max')).toEqual(['sonnet/low launch floor', 'opus/high harder step'])
   })
 
+  it("is only offered for a pick above the launch's ceiling", () => {
+    const session = conversation(ON_SONNET).send({ kind: 'launch', tier: 'quick', ceiling: 'standard' })
+    session.turn('skipped')
+    expect(session.send({ kind: 'pick', tier: 'max' }).request()).toBe('sonnet/max')
+    expect(offer(session)).toBe('fable')
+  })
+
   it('is taken from an own model that has no effort for the tier', () => {
     expect(having(['trivial'], { ownModel: 'claude-haiku-5-5' }).turn('deep')).toBe('opus/high harder step')
   })

@@ -171,6 +171,12 @@ describe('by hand', () => {
     expect(conversation().send({ kind: 'floor', tier: 'standard' }).turn('trivial')).toBe('sonnet/medium first turn')
   })
 
+  it('a floor raises the effort of a named model that has no tier yet', () => {
+    const session = conversation({ ownModel: 'claude-sonnet-5-6' }).send({ kind: 'manualChange' })
+    session.send({ kind: 'floor', tier: 'deep' })
+    expect(session.turns('trivial', 'trivial')).toEqual(['sonnet/high first turn', 'sonnet/high at floor'])
+  })
+
   it('manual withdraws everything, and a pick resumes on the own model', () => {
     const session = having(['trivial']).send({ kind: 'manual' })
     expect(judgeFor(session.state, session.policy, {})).toBe('none')
