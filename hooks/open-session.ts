@@ -20,6 +20,8 @@ import { readRecord } from './store'
 
 let opening: Promise<Session | undefined> | undefined
 let opened: Session | undefined
+/** `/clear` leaves the host on the model that it restored at a resume, which would pass for one that the user named. */
+let restored: { model: string; ownModel: string } | undefined
 
 async function loadTables($: EngineInterface, session: Session, home: string): Promise<void> {
   const parsed = await readSettingsFile($, pathsIn(home).tables, parseTables)
@@ -41,9 +43,12 @@ async function hasAnswered($: EngineInterface): Promise<boolean> {
   return !Array.isArray(messages) || messages.some(({ text }) => !/^<(local-)?command-/.test(text))
 }
 
-async function begin($: EngineInterface, session: Session, { isModelNamed }: Configuration): Promise<void> {
+async function begin($: EngineInterface, session: Session, { isModelNamed, ownModel }: Configuration): Promise<void> {
   const floor = session.home ? await readLaunchFloor($, session.home).catch(() => undefined) : undefined
-  if (isModelNamed) advance(session, { kind: 'manualChange' })
+  if (restored?.model === ownModel) {
+    session.restoredModel = restored.model
+    session.facts.ownModel = restored.ownModel
+  } else if (isModelNamed) advance(session, { kind: 'manualChange' })
   if (floor) advance(session, { kind: 'launch', tier: floor.tier, ceiling: floor.ceiling })
   else session.shown = {}
 }
@@ -126,6 +131,8 @@ export const activeSession = (): Session | undefined => (opened?.isOn ? opened :
 
 /** After `/clear` or a resume in the same process, the next hook opens another. */
 export function forgetSession(): void {
+  if (opened)
+    restored = opened.restoredModel ? { model: opened.restoredModel, ownModel: opened.facts.ownModel } : undefined
   opening = undefined
   opened = undefined
 }

@@ -46,5 +46,6 @@ export async function resume($: EngineInterface, session: Session, configuration
   if (session.routing.pick && session.routing.tier) session.memory = withPick(session.memory, session.routing.tier)
   session.lastModel = record?.lastModel
   if (wasRouted) Object.assign(session, { restoredModel: hostModel, facts: { ...session.facts, ownModel } })
-  else if (isRestored ? isOther : configuration.isModelNamed) advance(session, { kind: 'manualChange' })
+  else if (isRestored && !isOther) session.restoredModel = hostModel
+  else if (isRestored || configuration.isModelNamed) advance(session, { kind: 'manualChange' })
 }

@@ -53,7 +53,7 @@ export type Session = {
   /** Absent when the project has no file of rules. */
   project?: Project
   facts: Omit<Situation, 'now'>
-  /** The routed model that the host took for the session's own when it resumed. Its steps are given the real one. */
+  /** The model that the host took for the session's own when it resumed. Its steps are given the real one. */
   restoredModel?: string
   /** The short name of the model that answered last. */
   lastModel?: string

@@ -107,6 +107,16 @@ describe('a resumed conversation', () => {
     expect([first, second.first_prompt]).toEqual([{ next_prompt: 'new task' }, 'new task'])
   })
 
+  it.each([
+    ['Haiku', 'hi'],
+    ['Opus', HARD],
+  ])('that ended on %s starts over on its own model at each /clear', async (_, first) => {
+    const world = await testWorld()
+    const { id } = await play(world, [first])
+    await play(world, ['/clear', HARD, '/clear', '/clear', 'hi'], ['--resume', id])
+    expect(world.routes().slice(1)).toEqual(['opus/high', 'haiku/low'])
+  })
+
   it('stays on a model named for it', async () => {
     const world = await testWorld()
     const { id } = await play(world, ['hi'])
