@@ -12,7 +12,7 @@ import { readLaunchFloor, readSettingsFile } from './files'
 import { type Configuration, isHostTooOld, readConfiguration, readFacts, readHome } from './host-facts'
 import { refreshProject } from './project'
 import { readIsOn } from './project-switch'
-import { resume } from './resume'
+import { type Restored, resume } from './resume'
 import type { Kept } from './save'
 import { savingsIn } from './savings'
 import { advance, type Session, sayOnce } from './session'
@@ -20,8 +20,7 @@ import { readRecord } from './store'
 
 let opening: Promise<Session | undefined> | undefined
 let opened: Session | undefined
-/** `/clear` leaves the host on the model that it restored at a resume, which would pass for one that the user named. */
-let restored: { model: string; ownModel: string } | undefined
+let restored: Restored | undefined
 
 async function loadTables($: EngineInterface, session: Session, home: string): Promise<void> {
   const parsed = await readSettingsFile($, pathsIn(home).tables, parseTables)
@@ -95,7 +94,7 @@ async function open($: EngineInterface, options: PluginOptions): Promise<Session
   if (kept.value?.sessionId === id) {
     const { notices, ...reloaded }: Kept = JSON.parse(kept.value.json)
     Object.assign(session, reloaded, { facts: { ...reloaded.facts, ...facts }, notices: new Set(notices) })
-  } else if (turns > 0 && (await hasAnswered($))) await resume($, session, configuration)
+  } else if (turns > 0 && (await hasAnswered($))) await resume($, session, configuration, restored)
   else {
     // A conversation of commands alone may hold a pick or a floor.
     session.routing = (turns > 0 && (await readRecord($, id))?.routing) || FRESH

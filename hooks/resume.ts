@@ -9,6 +9,12 @@ import { advance, type Session } from './session'
 import { readRecord } from './store'
 
 /**
+ * The model that the host restored for the process's last conversation, and the own model that it stood for. It outlasts
+ * `/clear` and another `/resume`, where it would pass for one that the user named.
+ */
+export type Restored = { model: string; ownModel: string }
+
+/**
  * The host resumes a conversation on whichever model answered last, which after routing is not the user's own. So the
  * own model is also kept in the transcript, where it outlasts the record and follows a fork. So is the session's id,
  * by which a fork finds the record.
@@ -26,17 +32,23 @@ async function parentRecord($: EngineInterface): Promise<SessionRecord | undefin
   return value ? readRecord($, value) : undefined
 }
 
-export async function resume($: EngineInterface, session: Session, configuration: Configuration): Promise<void> {
+export async function resume(
+  $: EngineInterface,
+  session: Session,
+  configuration: Configuration,
+  earlier?: Restored,
+): Promise<void> {
   const [record, kept] = await Promise.all([
     readRecord($, session.id),
     $.state.get({ plugin: 'tiergear', key: 'ownModel' }),
   ])
   const hostModel = configuration.ownModel
-  const ownModel = [record?.ownModel, kept.value].find(isPlainModelId) ?? hostModel
+  const isLeftOver = earlier?.model === hostModel
+  const ownModel = [record?.ownModel, kept.value, isLeftOver && earlier.ownModel].find(isPlainModelId) ?? hostModel
   const isOther = shortNameOf(ownModel) !== shortNameOf(hostModel)
   // The host names a restored model by its full id, and one from `--model` as it was typed.
   const isRestored = configuration.modelRow === hostModel.toLowerCase() && hostModel !== configuration.standingModel
-  const wasRouted = isOther && isRestored && (!record || record.lastModel === shortNameOf(hostModel))
+  const wasRouted = isOther && isRestored && (isLeftOver || !record || record.lastModel === shortNameOf(hostModel))
 
   const { routing, firstPrompt } = record ?? (await parentRecord($)) ?? {}
   session.routing = routing?.hasSent ? routing : resumedWithoutRecord(shortNameOf(hostModel), Date.now())

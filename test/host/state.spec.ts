@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
 import { startJudge } from '../doubles/systemone'
 import { play, print, startHeadless } from '../rig/headless'
+import { startTerminal } from '../rig/terminal'
 import { testWorld } from '../rig/test-world'
 import { until } from '../rig/world'
 import { EASY, HARD } from './prompts'
@@ -115,6 +116,18 @@ describe('a resumed conversation', () => {
     const { id } = await play(world, [first])
     await play(world, ['/clear', HARD, '/clear', '/clear', 'hi'], ['--resume', id])
     expect(world.routes().slice(1)).toEqual(['opus/high', 'haiku/low'])
+  })
+
+  it('is not left on the model of the one that was resumed before it', async () => {
+    const world = await testWorld()
+    const [hard, easy] = [await play(world, [HARD]), await play(world, ['hi'])]
+    const terminal = await startTerminal(world)
+    await terminal.submit(`/resume ${easy.id}`)
+    await terminal.sees('❯ hi')
+    await terminal.submit(`/resume ${hard.id}`)
+    await terminal.sees(HARD.slice(0, 30))
+    await terminal.submit('carry on')
+    expect(await until(() => world.routes()[2])).toBe('opus/high')
   })
 
   it('stays on a model named for it', async () => {
