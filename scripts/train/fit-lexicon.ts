@@ -1,4 +1,4 @@
-import { type Lexicon, SCORES, type Score, vectorOf } from '../../src/judges/embedded/lexicon'
+import { type Lexicon, SCORES, type Score, slotsIn, vectorOf } from '../../src/judges/embedded/lexicon'
 import type { Example } from './examples'
 import { fitVocabulary } from './fit-vocabulary'
 import { seededRandom, shuffled } from './random'
@@ -78,10 +78,10 @@ export function fitLexicon(examples: readonly Example[]): Lexicon {
     example,
     weight: example.weight * (example.follows ? 1 : STANDALONE_REPLY_WEIGHT),
   }))
-  const weights = new Int8Array(vocabulary.marks.length * SCORES.length)
+  const weights = new Int8Array(slotsIn(vocabulary.table) * SCORES.length)
   const scales = SCORES.map((score, column) => {
     // Prompts and replies have different kinds of term, so the two fits share no slot.
-    const exact = new Float64Array(vocabulary.marks.length)
+    const exact = new Float64Array(slotsIn(vocabulary.table))
     addRidge(exact, rowsOf(isDifficulty(score) ? promptsForDifficulty : prompts, score), PROMPT_PENALTY)
     addRidge(exact, rowsOf(replies, score), REPLY_PENALTY)
     const scale = exact.reduce((most, weight) => Math.max(most, Math.abs(weight)), Number.EPSILON) / 127
@@ -92,5 +92,5 @@ export function fitLexicon(examples: readonly Example[]): Lexicon {
     return scale
   })
 
-  return { ...vocabulary, weights, scales }
+  return { ...vocabulary, weights: Buffer.from(weights.buffer).toString('latin1'), scales }
 }

@@ -1,4 +1,4 @@
-import { FULL_STRENGTH, markOf, slotOf, type Vocabulary } from '../../src/judges/embedded/lexicon'
+import { FULL_STRENGTH, markOf, SLOT_BYTES, slotOf, type Vocabulary } from '../../src/judges/embedded/lexicon'
 import { KINDS, kindOf } from '../../src/judges/embedded/terms'
 import type { Example } from './examples'
 
@@ -38,14 +38,13 @@ const isKept = (term: number, { sessions }: Use): boolean => kindOf(term) === KI
 
 export function fitVocabulary(examples: readonly Example[]): Vocabulary {
   const kept = [...usesOf(examples)].filter(([term, use]) => isKept(term, use))
-  const marks = new Uint16Array(Math.ceil(kept.length / TABLE_LOAD) | 1)
-  const strengths = new Uint8Array(marks.length)
+  const bytes = Buffer.alloc((Math.ceil(kept.length / TABLE_LOAD) | 1) * SLOT_BYTES)
+  const growing = { length: bytes.length, charCodeAt: (at: number): number => bytes.readUInt8(at) }
   for (const [term, { prompts }] of kept) {
-    const slot = slotOf(marks, term)
     const rarity = Math.log((examples.length + 1) / (prompts + 1)) / 4
-    marks[slot] = markOf(term)
-    strengths[slot] = Math.min(255, Math.round(FULL_STRENGTH * rarity * (KIND_STRENGTHS[kindOf(term)] ?? 0)))
+    const strength = Math.min(255, Math.round(FULL_STRENGTH * rarity * (KIND_STRENGTHS[kindOf(term)] ?? 0)))
+    bytes.writeUInt8(strength, bytes.writeUInt16LE(markOf(term), slotOf(growing, term) * SLOT_BYTES))
   }
 
-  return { marks, strengths }
+  return { table: bytes.toString('latin1') }
 }

@@ -13,17 +13,15 @@ if (!folder) throw new Error('usage: tsx scripts/train/train.ts <corpus folder>'
 const examples = [...readCorpus(join(folder, 'train.jsonl')), ...readWritten()]
 const { cues, lexicon, network } = fitModel(examples)
 const packed: PackedModel = {
-  marks: Buffer.from(lexicon.marks.buffer).toString('base64'),
-  strengths: Buffer.from(lexicon.strengths).toString('base64'),
-  weights: Buffer.from(lexicon.weights.buffer).toString('base64'),
+  table: btoa(lexicon.table),
+  weights: btoa(lexicon.weights),
   cues: [...cues],
   scales: lexicon.scales.map(scale => Number(scale.toPrecision(5))),
   network,
 }
 const source = `// Written by scripts/train/train.ts. Do not edit.
-import type { PackedModel } from './model'
-
-export const PACKED_MODEL: PackedModel = ${JSON.stringify(packed)}
+// A PackedModel as JSON. Claude Code walks every module's syntax tree at start-up, so it is one string.
+export const PACKED_MODEL: string = '${JSON.stringify(packed)}'
 `
 writeFileSync(WEIGHTS_FILE, source)
 console.log(`Fitted ${examples.length} prompts. The weights take ${Math.round(source.length / 1000)} kB.`)

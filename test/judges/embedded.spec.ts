@@ -196,5 +196,5 @@ it('gives probabilities, or nothing, for any question', () => {
 })
 
 it('ships weights of well under a megabyte', () => {
-  expect(JSON.stringify(PACKED_MODEL).length).toBeLessThan(500_000)
+  expect(PACKED_MODEL.length).toBeLessThan(500_000)
 })

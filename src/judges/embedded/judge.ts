@@ -7,7 +7,7 @@ let model: Model | undefined
 
 /** The shipped model's verdict, or undefined when it recognises too little of the prompt to give one. */
 export function rate(question: Question): Verdict | undefined {
-  model ??= unpack(PACKED_MODEL)
+  model ??= unpack(JSON.parse(PACKED_MODEL))
 
   return rateWith(model, question)
 }

@@ -2,17 +2,20 @@
 export const SCORES = ['tier', 'isTrivial', 'isDeep', 'isEasy', 'stuck', 'follows', 'newTask', 'work'] as const
 export type Score = (typeof SCORES)[number]
 
-/** An open-addressed hash table of the terms seen in training. It holds no text. */
-export type Vocabulary = {
-  /** Sixteen bits of each slot's term, or 0 where the slot is free. */
-  marks: Uint16Array
-  /** How much each slot's term counts in a text, in units of `1 / FULL_STRENGTH`. A rare term counts for more. */
-  strengths: Uint8Array
-}
+/** A byte in each character, as `atob` gives them. Copying them into an array would cost more than a verdict. */
+type Bytes = Pick<string, 'length' | 'charCodeAt'>
+
+/**
+ * An open-addressed hash table of the terms seen in training, which holds no text. A slot has sixteen bits of its term
+ * (0 where it is free), then how much the term counts in a text, in units of `1 / FULL_STRENGTH`.
+ */
+export type Vocabulary = { table: string }
+
+export const SLOT_BYTES = 3
 
 export type Lexicon = Vocabulary & {
-  /** `SCORES.length` weights a slot, in units of `scales`. */
-  weights: Int8Array
+  /** `SCORES.length` signed bytes a slot, in units of `scales`. */
+  weights: string
   scales: readonly number[]
 }
 
@@ -23,36 +26,43 @@ const UNSAID = 10 * FULL_STRENGTH ** 2
 
 export const markOf = (term: number): number => term >>> 16 || 1
 
+export const slotsIn = (table: Bytes): number => table.length / SLOT_BYTES
+
+const markAt = (table: Bytes, slot: number): number =>
+  table.charCodeAt(slot * SLOT_BYTES) | (table.charCodeAt(slot * SLOT_BYTES + 1) << 8)
+
+const strengthAt = (table: Bytes, slot: number): number => table.charCodeAt(slot * SLOT_BYTES + 2)
+
 /** The slot that holds `term`, or the free one where it would go. */
-export function slotOf(marks: Uint16Array, term: number): number {
+export function slotOf(table: Bytes, term: number): number {
   const mark = markOf(term)
-  let slot = (term & 0x3fffffff) % marks.length
-  while (marks[slot] !== 0 && marks[slot] !== mark) slot = slot + 1 < marks.length ? slot + 1 : 0
+  const count = slotsIn(table)
+  let slot = (term & 0x3fffffff) % count
+  for (let found = markAt(table, slot); found !== 0 && found !== mark; found = markAt(table, slot)) {
+    slot = slot + 1 < count ? slot + 1 : 0
+  }
 
   return slot
 }
 
-export const isKnown = ({ marks }: Vocabulary, term: number): boolean => marks[slotOf(marks, term)] !== 0
+export const isKnown = ({ table }: Vocabulary, term: number): boolean => markAt(table, slotOf(table, term)) !== 0
 
 /** The known terms, each once, as a vector no longer than 1. */
-export function vectorOf(
-  { marks, strengths }: Vocabulary,
-  terms: readonly number[],
-): { slots: number[]; values: number[] } {
-  const seen = new Int32Array((marks.length >> 5) + 1)
+export function vectorOf({ table }: Vocabulary, terms: readonly number[]): { slots: number[]; values: number[] } {
+  const seen = new Int32Array((slotsIn(table) >> 5) + 1)
   const slots: number[] = []
   let squares = UNSAID
   for (const term of terms) {
-    const slot = slotOf(marks, term)
+    const slot = slotOf(table, term)
     const bits = seen[slot >> 5] ?? 0
-    if (marks[slot] === 0 || bits & (1 << slot)) continue
+    if (markAt(table, slot) === 0 || bits & (1 << slot)) continue
     seen[slot >> 5] = bits | (1 << slot)
     slots.push(slot)
-    squares += (strengths[slot] ?? 0) ** 2
+    squares += strengthAt(table, slot) ** 2
   }
   const length = Math.sqrt(squares)
 
-  return { slots, values: slots.map(slot => (strengths[slot] ?? 0) / length) }
+  return { slots, values: slots.map(slot => strengthAt(table, slot) / length) }
 }
 
 /** One number for each of `SCORES`, in standard deviations from the average prompt. */
@@ -63,7 +73,7 @@ export function scoresOf(lexicon: Lexicon, terms: readonly number[]): number[] {
   return scales.map((scale, score) => {
     let sum = 0
     for (let at = 0; at < slots.length; at++)
-      sum += (values[at] ?? 0) * (weights[(slots[at] ?? 0) * SCORES.length + score] ?? 0)
+      sum += (values[at] ?? 0) * ((weights.charCodeAt((slots[at] ?? 0) * SCORES.length + score) << 24) >> 24)
 
     return sum * scale
   })

@@ -9,8 +9,8 @@ import { isSyllabic, type Token } from './tokens'
 
 export type Model = { cues: Cues; lexicon: Lexicon; network: Network }
 
-/** A model as it is shipped: the lexicon's tables are base64, and `marks` is little-endian. */
-export type PackedModel = Record<'marks' | 'strengths' | 'weights', string> & {
+/** A model as it is shipped: the lexicon's tables are base64. */
+export type PackedModel = Record<'table' | 'weights', string> & {
   cues: readonly (readonly [key: number, families: readonly number[]])[]
   scales: readonly number[]
   network: Network
@@ -21,23 +21,8 @@ const LEAST_KNOWN_SHARE = 0.5
 const LONGEST_WORD = 8
 const LETTERS_IN_SYLLABLE = 3
 
-function bytesOf(base64: string): ArrayBuffer {
-  const binary = atob(base64)
-  const bytes = new Uint8Array(binary.length)
-  for (let at = 0; at < binary.length; at++) bytes[at] = binary.charCodeAt(at)
-
-  return bytes.buffer
-}
-
-export function unpack({ marks, strengths, weights, cues, scales, network }: PackedModel): Model {
-  const lexicon = {
-    marks: new Uint16Array(bytesOf(marks)),
-    strengths: new Uint8Array(bytesOf(strengths)),
-    weights: new Int8Array(bytesOf(weights)),
-    scales,
-  }
-
-  return { cues: new Map(cues), lexicon, network }
+export function unpack({ table, weights, cues, scales, network }: PackedModel): Model {
+  return { cues: new Map(cues), lexicon: { table: atob(table), weights: atob(weights), scales }, network }
 }
 
 /**

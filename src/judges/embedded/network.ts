@@ -7,8 +7,8 @@ export type Network = readonly (readonly number[])[]
 /** The first four are each the chance of going past a tier, given that the work has reached it. */
 export const OUTPUTS = ['pastTrivial', 'pastQuick', 'pastStandard', 'pastDeep', 'stuck', 'follows', 'newTask'] as const
 
-/** Set so that, in cross-validation, well under a tenth of deep work is guessed trivial or quick. */
-const PRICE_OF_DEEP = 0.3
+/** In cross-validation this costs a point of exact guesses, and spares a third of the deep work that is guessed easy. */
+const PRICE_OF_DEEP = 1
 
 export const logistic = (logit: number): number => 1 / (1 + Math.exp(-logit))
 
