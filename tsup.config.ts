@@ -54,8 +54,6 @@ export default defineConfig(({ outDir = 'dist' }) => ({
     options.supported = { 'optional-chain': false, 'nullish-coalescing': false }
   },
   esbuildPlugins: [
-    // A CommonJS package that becomes a chunk keeps only its default export, unless the others are named.
-    standIn('undici', /http\.ts$/, "export { Agent, EnvHttpProxyAgent, request } from 'undici'"),
     // commander needs this only for subcommands that are programs of their own, and it is slow to load.
     standIn('node:child_process', /commander[\\/]lib/, 'module.exports = {}'),
   ],

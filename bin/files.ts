@@ -10,7 +10,7 @@ export const isMissing = (error: unknown): boolean => codeOf(error) === 'ENOENT'
 export function textIn(path: string): string {
   try {
     // Reading a pipe or a device might never end.
-    return statSync(path).isFile() ? readFileSync(path, 'utf8') : ''
+    return statSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path, 'utf8') : ''
   } catch {
     return ''
   }
@@ -22,9 +22,11 @@ export function readSettingsFile<Value>(
   parse: (text: string) => Parsed<Value>,
 ): Parsed<Value> | undefined {
   try {
-    return statSync(path).isFile() ? parse(readFileSync(path, 'utf8')) : { problem: 'it is not a regular file' }
+    const stat = statSync(path, { throwIfNoEntry: false })
+
+    return stat && (stat.isFile() ? parse(readFileSync(path, 'utf8')) : { problem: 'it is not a regular file' })
   } catch (error) {
-    return isMissing(error) ? undefined : { problem: `the file cannot be read (${codeOf(error)})` }
+    return { problem: `the file cannot be read (${codeOf(error)})` }
   }
 }
 

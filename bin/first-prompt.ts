@@ -1,9 +1,9 @@
+import { existsSync } from 'node:fs'
 import { shortNameOf } from '../src/costs/models'
 import { valueAt } from '../src/judges/json'
 import type { Answer, Judge } from '../src/judges/judge'
-import { matchWork, workInText } from '../src/project/rules'
 import type { JsonObject } from '../src/records/json'
-import { PROJECT_FILE, type ProjectRules, parseProjectFile } from '../src/records/project-file'
+import { PROJECT_FILE } from '../src/records/paths'
 import { aliasesIn } from '../src/routing/aliases'
 import { decide } from '../src/routing/decide'
 import type { Decision, PromptEvent } from '../src/routing/events'
@@ -14,8 +14,6 @@ import { FRESH } from '../src/routing/state'
 import type { AgentTables } from '../src/routing/tables'
 import { parseEffort } from '../src/routing/tiers'
 import { claudeSettings } from './claude-settings'
-import { readSettingsFile } from './files'
-import { warn } from './output'
 
 export type FirstPrompt = {
   decision: Decision
@@ -47,13 +45,6 @@ function firstPolicy(tables: AgentTables, folder: string): Policy {
   return { options: DEFAULT_OPTIONS, tables, situation }
 }
 
-function projectRules(folder: string): ProjectRules | undefined {
-  const { value, problem } = readSettingsFile(`${folder}/${PROJECT_FILE}`, parseProjectFile) ?? {}
-  if (problem) warn(`${PROJECT_FILE} is ignored: ${problem}`)
-
-  return value
-}
-
 /** What the plugin decides for the first prompt of a session in `folder`. Tickets are not read. */
 export async function decideFirstPrompt(
   prompt: string,
@@ -67,10 +58,11 @@ export async function decideFirstPrompt(
   const event: PromptEvent = { kind: 'prompt', verdict, marker }
   const policy = firstPolicy(tables, folder)
   const unruled = decide(FRESH, event, policy).decision as Decision
-  const project = projectRules(folder)
-  if (!project) return { decision: unruled, unruled, answer, policy }
+  const hasRules = existsSync(`${folder}/${PROJECT_FILE}`)
+  const ruled = hasRules && (await import('./project-rules')).rulesFor(text, folder)
+  if (!ruled) return { decision: unruled, unruled, answer, policy }
 
-  const { tickets: _, ...requirement } = matchWork(project, workInText(text), [folder])
+  const { project, requirement } = ruled
   const { decision } = decide(FRESH, { ...event, requirement }, { ...policy, project })
 
   return { decision: decision as Decision, unruled, answer, policy }

@@ -1,3 +1,4 @@
+import { Agent, EnvHttpProxyAgent, request } from 'undici'
 import { isLoopback } from '../src/judges/server'
 import type { Post } from '../src/judges/systemone'
 
@@ -8,8 +9,6 @@ const MAX_BODY_BYTES = 1024 * 1024
 export function httpPost(env: NodeJS.ProcessEnv): Post {
   return async ({ url, headers, body, timeoutMs }) => {
     const signal = AbortSignal.timeout(timeoutMs)
-    // Loading undici takes longer than a whole command that needs no remote judge.
-    const { Agent, EnvHttpProxyAgent, request } = await import('undici')
     // A request's signal takes effect only once it has a connection, so the sockets and the tunnel get it too.
     const connect = { signal, timeout: timeoutMs }
     const limits = { maxResponseSize: MAX_BODY_BYTES, connect }

@@ -7,9 +7,7 @@ import type { Judge, JudgeName } from '../src/judges/judge'
 import { PRESETS } from '../src/judges/presets'
 import { isSuppliedBy } from '../src/judges/repository-env'
 import { filled, resolveServer, type ServerSettings } from '../src/judges/server'
-import { systemOneJudge } from '../src/judges/systemone'
 import { objectIn } from '../src/records/json'
-import { httpPost } from './http'
 import { warn } from './output'
 import { UsageError } from './usage-error'
 
@@ -67,11 +65,13 @@ export function cliJudge(flags: JudgeFlags, env: NodeJS.ProcessEnv): { name: Jud
   const { name, why, isAuto } = setting === 'auto' ? chosenByAuto(settings, false) : chosenByName(setting)
   if (name === 'embedded') return { name, why, judge: embeddedJudge }
 
-  const remote = systemOneJudge(resolveServer(serverName, settings), {
-    post: httpPost(env),
-    timeoutMs: TIMEOUT_MS,
-    clock: () => performance.now(),
-  })
+  const remote: Judge = async question => {
+    // Loading undici takes longer than a whole command that needs no remote judge.
+    const [{ systemOneJudge }, { httpPost }] = await Promise.all([import('../src/judges/systemone'), import('./http')])
+    const transport = { post: httpPost(env), timeoutMs: TIMEOUT_MS, clock: () => performance.now() }
+
+    return systemOneJudge(resolveServer(serverName, settings), transport)(question)
+  }
   const remoteOrEmbedded: Judge = async question => {
     const answer = await remote(question)
     if (answer.kind !== 'failed') return answer

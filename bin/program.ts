@@ -1,10 +1,13 @@
-import { Command, CommanderError } from 'commander'
-import { description, version } from '../package.json'
-import { print, warn } from './output'
-import { UsageError } from './usage-error'
+import type { Command } from 'commander'
+import { warn } from './output'
+import { USAGE_EXIT_CODE, UsageError } from './usage-error'
 
-/** `define` gives the command its description, arguments, flags, example and action. */
-type CommandModule = { define: (command: Command) => void }
+export type CommandModule = {
+  /** Gives the command its description, arguments, flags, example and action. */
+  define: (command: Command) => void
+  /** Its action for one argument and no flag, which is worth sparing the time that commander takes to load. */
+  runPlain?: (text: string) => Promise<void>
+}
 
 /** In the order of `tiergear --help`. Only the command that was typed is loaded. */
 const COMMANDS: Record<string, () => Promise<CommandModule>> = {
@@ -18,42 +21,15 @@ const COMMANDS: Record<string, () => Promise<CommandModule>> = {
   doctor: () => import('./commands/doctor'),
 }
 
-const USAGE_EXIT_CODE = 2
-
-async function programFor(typed: string | undefined): Promise<Command> {
-  const program = new Command('tiergear')
-    .description(description)
-    .version(version)
-    .enablePositionalOptions()
-    .exitOverride()
-    .configureOutput({
-      writeOut: help => print(help.trimEnd()),
-      outputError: message => warn(message.replace(/^error: /, '').trim()),
-    })
-  const all = Object.entries(COMMANDS)
-  const named = all.filter(([name]) => name === typed)
-  for (const [name, load] of named.length > 0 ? named : all) (await load()).define(program.command(name))
-
-  return program
-}
-
-/** No flag has a space in its name, so a prompt that opens with a list or front matter is not taken for one. */
-function withTextLast(args: string[]): string[] {
-  const isTakingText = ['explain', 'launch', 'orca-spawn'].includes(args[0] ?? '') && !args.includes('--')
-  const at = isTakingText ? args.findIndex(arg => /^-[^=\s]*\s/.test(arg)) : -1
-
-  return at < 0 ? args : [...args.filter((_, index) => index !== at), '--', args[at] as string]
-}
-
 /** A `UsageError` exits with 2 and any other error with 1, each as one line. */
 export async function runProgram(args: string[]): Promise<void> {
+  const [name = '', text = ''] = args
+  const isPlain = args.length === 2 && !text.startsWith('-') && Object.hasOwn(COMMANDS, name)
   try {
-    await (await programFor(args[0])).parseAsync(withTextLast(args), { from: 'user' })
+    const runPlain = isPlain && (await COMMANDS[name]?.())?.runPlain
+    if (runPlain) await runPlain(text)
+    else await (await import('./parse')).parseAndRun(args, COMMANDS)
   } catch (error) {
-    if (error instanceof CommanderError) {
-      process.exitCode = error.exitCode === 0 ? 0 : USAGE_EXIT_CODE
-      return
-    }
     warn(error instanceof Error ? error.message : String(error))
     process.exitCode = error instanceof UsageError ? USAGE_EXIT_CODE : 1
   }

@@ -10,7 +10,8 @@ import {
   workInTools,
 } from '../src/project/rules'
 import { mostOf, parseTicket, TICKET_BYTES, type Ticket } from '../src/project/ticket'
-import { PROJECT_FILE, type ProjectRules, parseProjectFile } from '../src/records/project-file'
+import { PROJECT_FILE } from '../src/records/paths'
+import { type ProjectRules, parseProjectFile } from '../src/records/project-file'
 import type { Parsed } from '../src/records/settings-file'
 import type { Requirement } from '../src/routing/state'
 import { printable } from '../src/text/printable'

@@ -80,6 +80,8 @@ async function explain(typed: string, flags: JudgeFlags & { json?: boolean }): P
   else print(...linesOf(first, explanation))
 }
 
+export const runPlain = (prompt: string): Promise<void> => explain(prompt, {})
+
 export function define(command: Command): void {
   withJudgeFlags(command)
     .description('Show the tier, model and effort that a first prompt would get, and why')

@@ -19,6 +19,8 @@ async function launch(typed: string, flags: PlanFlags & { worktree?: string }): 
   print(commandOf(plan))
 }
 
+export const runPlain = (brief: string): Promise<void> => launch(brief, { agent: 'claude' })
+
 export function define(command: Command): void {
   command
     .description('Judge a brief and print the command that starts an agent on the right model and effort')

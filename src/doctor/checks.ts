@@ -1,6 +1,7 @@
 import type { JudgeCall } from '../judges/judge'
 import { summaryOf } from '../project/rules'
-import { PROJECT_FILE, type ProjectRules } from '../records/project-file'
+import { PROJECT_FILE } from '../records/paths'
+import type { ProjectRules } from '../records/project-file'
 import type { Parsed } from '../records/settings-file'
 import type { Tables } from '../routing/tables'
 import { type Check, failure, ok, warning } from './report'

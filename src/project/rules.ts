@@ -1,5 +1,6 @@
 import { isObject } from '../records/json'
-import { PROJECT_FILE, type ProjectRules } from '../records/project-file'
+import { PROJECT_FILE } from '../records/paths'
+import type { ProjectRules } from '../records/project-file'
 import { isAbove, TIERS, type Tier } from '../routing/tiers'
 import { plural } from '../text/counts'
 import { cut } from '../text/cut'

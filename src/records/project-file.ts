@@ -4,7 +4,6 @@ import { isAbove, TIERS, type Tier } from '../routing/tiers'
 import { choiceAt, entriesAt, fieldsAt, type Parsed, parseSettingsFile, reject } from './settings-file'
 
 /** From the project's root. */
-export const PROJECT_FILE = '.claude/tiergear.json'
 
 /** For each of words, paths, stages and ticket patterns, over the whole file. */
 export const MAX_ENTRIES = 200

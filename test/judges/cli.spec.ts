@@ -6,16 +6,18 @@ import { join } from 'node:path'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { httpPost } from '../../bin/http'
 import { cliJudge } from '../../bin/judge'
+import { warn } from '../../bin/output'
 import { UsageError } from '../../bin/usage-error'
 import { startJudge } from '../doubles/systemone'
 
 const question = { prompt: 'fix the typo in the readme' }
 
-function watchStderr() {
-  const write = vi.spyOn(process.stderr, 'write').mockReturnValue(true)
-  onTestFinished(() => write.mockRestore())
+vi.mock('../../bin/output')
 
-  return () => write.mock.calls.join('')
+function watchStderr() {
+  const { mock } = vi.mocked(warn).mockClear()
+
+  return () => mock.calls.join('')
 }
 
 /** Accepts connections, and never says a word. */

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto'
 import { createServer, type IncomingHttpHeaders, type ServerResponse } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { text as readText } from 'node:stream/consumers'
@@ -118,7 +119,6 @@ async function respond(out: ServerResponse, request: ApiRequest, reply: Reply, i
 export async function startApi(script: Script = () => undefined): Promise<Api> {
   const requests: ApiRequest[] = []
   const cached = new Map<string, number>()
-  const run = Math.random().toString(36).slice(2, 8)
 
   function usageOf(request: ApiRequest, size: number): Record<string, unknown> {
     const tokens = Math.ceil(size / 4)
@@ -139,7 +139,8 @@ export async function startApi(script: Script = () => undefined): Promise<Api> {
     const raw = await readText(incoming).catch(() => '')
     if (!raw || !/^\/v1\/messages(\?|$)/.test(incoming.url ?? '')) return void out.writeHead(404).end()
     const request = describe(JSON.parse(raw), incoming.headers)
-    const id = `${run}${requests.push(request)}`
+    requests.push(request)
+    const id = randomUUID().replaceAll('-', '')
     const reply = (await api.script(request)) ?? {}
     if (reply.delayMs) await sleep(reply.delayMs)
     if (!reply.status) {
