@@ -23,7 +23,10 @@ export async function parseAndRun(
     .exitOverride()
     .configureOutput({
       writeOut: help => print(help.trimEnd()),
-      outputError: message => warn(message.replace(/^error: /, '').trim()),
+      outputError: message => {
+        const hint = message.includes('too many arguments') ? ' Put a text of several words in quotes.' : ''
+        warn(message.replace(/^error: /, '').trim() + hint)
+      },
     })
   const all = Object.entries(commands)
   const named = all.filter(([name]) => name === args[0])

@@ -30,7 +30,10 @@ function listing(session: Session): string {
     line => `${timeOf(line.at)}  ${textOf(decisionSpans(line))}`,
   )
 
-  return [session.isOn ? nextRequest(session) : IS_OFF, ...rows].join('\n')
+  const isUndecided = !session.routing.hasSent && !session.shown.decision
+  const next = isUndecided ? 'Nothing is decided yet: the first prompt will be judged.' : nextRequest(session)
+
+  return [session.isOn ? next : IS_OFF, ...rows].join('\n')
 }
 
 function chosen($: EngineInterface, session: Session, choice: Choice): string {
@@ -56,7 +59,8 @@ function answered($: EngineInterface, session: Session, isAccepted: boolean): An
 }
 
 async function switched($: EngineInterface, session: Session, isOn: boolean): Promise<Answer> {
-  if (await setIsOn($, session, isOn)) return { text: isOn ? 'On for this project.' : IS_OFF }
+  const stillManual = session.routing.isManual ? ' This session stays manual until you pick a tier.' : ''
+  if (await setIsOn($, session, isOn)) return { text: isOn ? `On for this project.${stillManual}` : IS_OFF }
 
   return { text: `${isOn ? 'On' : 'Off'} for this session only: the plugin's store cannot be written.`, exitCode: 1 }
 }

@@ -41,7 +41,7 @@ export async function refreshProject($: EngineInterface, session: Session): Prom
   session.project = await readProject($, session.project).catch(() => session.project)
   const { value, problem } = session.project?.parsed ?? {}
   session.rules.project = value && { floor: value.floor, ceiling: value.ceiling }
-  const notice = problem ? `${PROJECT_FILE} is off: ${problem}.` : value && boundsNotice(value)
+  const notice = problem ? `${PROJECT_FILE} is ignored: ${problem}.` : value && boundsNotice(value)
   if (notice && session.isOn) sayOnce($, session, notice)
 }
 
@@ -118,5 +118,5 @@ export function projectLines({ project }: Session): string[] {
   if (!project) return []
   const { value, problem } = project.parsed
 
-  return [value ? `${PROJECT_FILE}: ${summaryOf(value)}` : `${PROJECT_FILE} is off: ${problem}.`]
+  return [value ? `${PROJECT_FILE}: ${summaryOf(value)}` : `${PROJECT_FILE} is ignored: ${problem}.`]
 }

@@ -5,7 +5,7 @@ import { resumedWithoutRecord, type SessionRecord } from '../src/records/session
 import { isPlainModelId } from '../src/records/tables-file'
 import type { Configuration } from './host-facts'
 import { recall } from './recall'
-import { advance, type Session } from './session'
+import { advance, routeNow, type Session } from './session'
 import { readRecord } from './store'
 
 /**
@@ -60,4 +60,15 @@ export async function resume(
   if (wasRouted) Object.assign(session, { restoredModel: hostModel, facts: { ...session.facts, ownModel } })
   else if (isRestored && !isOther) session.restoredModel = hostModel
   else if (isRestored || configuration.isModelNamed) advance(session, { kind: 'manualChange' })
+  // The host's header now names the restored model, so the band has to say what will really be sent.
+  if (session.routing.tier && !session.shown.decision) {
+    const route = routeNow(session)
+    const model = route.model ?? session.facts.ownModel
+    const running = route.effort && { model, effort: route.effort }
+    const reason = session.routing.isManual ? 'manual' : 'resumed'
+    session.shown = {
+      decision: { ...route, tier: route.tier ?? session.routing.tier, change: 'hold', reason },
+      running,
+    }
+  }
 }

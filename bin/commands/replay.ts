@@ -1,9 +1,10 @@
 import { writeFileSync } from 'node:fs'
+import { dirname } from 'node:path'
 import { type Command, Option } from 'commander'
 import type { TurnLine } from '../../src/replay/session'
 import { PROFILE_NAMES, type Profile } from '../../src/routing/tables'
 import { plural } from '../../src/text/counts'
-import { choiceOf, daysOf } from '../flags'
+import { choiceOf, daysOf, folderOf } from '../flags'
 import { cliJudge, type JudgeFlags } from '../judge'
 import { print, printJson, warn } from '../output'
 import { optionsWith } from '../replay/overrides'
@@ -32,6 +33,7 @@ const MAX_FILES_NAMED = 5
 /** `--html` takes the next word, so a forgotten file name must not cost a transcript. */
 function parsePageName(typed: string): string {
   if (/\.jsonl$/i.test(typed)) throw new UsageError(`--html names the page to write, and ${typed} is a transcript`)
+  folderOf("--html's folder")(dirname(typed))
 
   return typed
 }

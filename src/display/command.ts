@@ -24,7 +24,7 @@ export function parseCommand(args: string): Command {
   if (choice) return { kind: 'choose', choice }
 
   const [, afterFloor] = /^floor(\s.*|)$/is.exec(typed) ?? []
-  const tier = parseTier(afterFloor)
+  const tier = oneOf(['none'], afterFloor) ? 'trivial' : parseTier(afterFloor)
   if (tier) return { kind: 'floor', tier }
   if (afterFloor === '') return { kind: 'mistake', problem: 'floor needs a tier.' }
   const quoted = printable((afterFloor ?? typed).trim().slice(0, MAX_QUOTED))

@@ -24,7 +24,7 @@ const ALL_PARTS: LineParts = {
 }
 
 /** Reasons that move the model while the tier holds. */
-const MODEL_MOVES: readonly Reason[] = ['may be deep', 'cold cache', 'offer accepted', 'plan mode', 'project rule']
+const MODEL_MOVES: readonly Reason[] = ['may be deep', 'cold cache', 'offer accepted', 'project rule']
 
 function isApplied({ change, reason, model, effort }: Decision): boolean {
   return (model !== undefined || effort !== undefined) && (change !== 'hold' || MODEL_MOVES.includes(reason))

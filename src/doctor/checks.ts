@@ -1,3 +1,4 @@
+import { familyOf } from '../costs/models'
 import type { JudgeCall } from '../judges/judge'
 import { summaryOf } from '../project/rules'
 import { PROJECT_FILE } from '../records/paths'
@@ -31,6 +32,14 @@ export function answerCheck({ judge, outcome, reason, ms }: JudgeCall, howToChoo
 
 export function tablesCheck(parsed: Parsed<Tables> | undefined, path: string): Check {
   if (!parsed) return ok('Tables', 'the defaults')
+  const stranger = Object.values(parsed.value?.claude.models ?? {}).find(id => !familyOf(id) && !id.startsWith('arn:'))
+  if (stranger) {
+    return warning(
+      'Tables',
+      `${path} names ${stranger}, which is no Claude model`,
+      'check its spelling, unless your gateway serves it',
+    )
+  }
 
   return parsed.problem === undefined
     ? ok('Tables', `${path} is valid`)
@@ -42,7 +51,7 @@ export function projectCheck(parsed: Parsed<ProjectRules> | undefined): Check {
 
   return parsed.problem === undefined
     ? ok('Project', `${PROJECT_FILE}: ${summaryOf(parsed.value)}`)
-    : failure('Project', `${PROJECT_FILE} is off: ${parsed.problem}`, 'correct or delete the file')
+    : failure('Project', `${PROJECT_FILE} is ignored: ${parsed.problem}`, 'correct or delete the file')
 }
 
 /** `unwritable` is the first of tiergear's folders in which a file could not be written. */

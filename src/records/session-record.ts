@@ -52,6 +52,7 @@ const ROUTING: Record<keyof RoutingState, Check> = {
   loan: maybeTier,
   isStuckAtDeep: optional(flag),
   isFailing: optional(flag),
+  isPlanning: optional(flag),
   pick: optional(shaped({ isOverPlan: flag })),
   marker: optional(shaped({ tier, previousModel: optional(text) })),
   ownValues: optional(shaped({ upTo: maybeTier })),

@@ -68,6 +68,7 @@ export type Reason =
   | 'launch floor'
   | 'floor set'
   | 'plan mode'
+  | 'plan mode ended'
   | 'project rule'
   | 'marker'
   | 'manual'
@@ -76,6 +77,7 @@ export type Reason =
   | 'offer accepted'
   | 'offer refused'
   | 'route failed'
+  | 'resumed'
 
 /** Why the session is not on what the tables say. */
 export type Obstacle =

@@ -22,7 +22,7 @@ export type ModelHints = {
   /** The cache is cold and the prompt allows a fresh choice. */
   isFreeToSwitch?: boolean
   isRaised?: boolean
-  /** Nothing new is known of the work, so the model may rise but not fall. */
+  /** Nothing new is known of the work, or it is in doubt, so the model may rise but not fall. */
   isHeld?: boolean
 }
 
@@ -66,10 +66,10 @@ function modelForTier(state: RoutingState, policy: Policy, hints: ModelHints): s
   const isBackedUp = hints.needsOwnModel || (options.switchModelWhenWorthIt && (isDeep || state.isAtLeastOwnEffort))
   const least = (model: string): string => (isBackedUp ? stronger(model, backUpModel(state, tier, policy)) : model)
   if (!tier) return least(isModelOpen(state) ? situation.ownModel : held)
+  const unlessHeld = (model: string): string => (hints.isHeld ? stronger(held, model) : model)
   const forTier = affordable(state, tier, policy)
-  if (isModelOpen(state) || options.switchModelMidSession)
-    return least(hints.isHeld ? stronger(held, forTier) : forTier)
-  if (hints.isFreeToSwitch) return least(state.launch ? forTier : weaker(forTier, situation.ownModel))
+  if (isModelOpen(state) || options.switchModelMidSession) return least(unlessHeld(forTier))
+  if (hints.isFreeToSwitch) return least(unlessHeld(state.launch ? forTier : weaker(forTier, situation.ownModel)))
 
   const isOutOfEffort = (hints.isRaised || isDeep) && cellOf(state.model, tier, policy) === null
   const isWithinLaunch = state.launch !== undefined && !isAbove(tier, ceilingOf(state, policy))
@@ -130,7 +130,8 @@ function obstacleAbove(state: RoutingState, policy: Policy): Obstacle | undefine
 export function offerOf(state: RoutingState, policy: Policy): string | undefined {
   const { options, situation } = policy
   const isOffering = options.switchModelWhenWorthIt && situation.isAttended && !isModelFixed(policy)
-  const wanted = isOffering && !state.isManual && !state.marker ? wantedAbove(state, policy) : undefined
+  const isUsersChoice = state.isManual || state.marker || (isOnOwnValues(state, policy) && !state.launch)
+  const wanted = isOffering && !isUsersChoice ? wantedAbove(state, policy) : undefined
   const isRefused = state.refused.some(model => wanted && shortNameOf(model) === shortNameOf(wanted))
 
   return isRefused || obstacleAbove(state, policy) ? undefined : wanted

@@ -72,7 +72,8 @@ function verdictRuling(state: RoutingState, verdict: Verdict, policy: Policy): P
   const isFree = mayLower && mayLeaveModel(start, policy)
   const hints: ModelHints = {
     needsOwnModel: policy.options.switchModelWhenWorthIt && mayBeDeep(verdict),
-    isFreeToSwitch: isFree && freshTier(verdict, policy) !== undefined,
+    isFreeToSwitch: isFree,
+    isHeld: isFree && freshTier(verdict, policy) === undefined,
   }
   const current =
     start.tier && atMost(atLeast(start.tier, floorOf(start, policy)), start.pick ? 'max' : ceilingOf(start, policy))
@@ -94,14 +95,13 @@ function unjudgedRuling(
   verdict: Exclude<PromptEvent['verdict'], Verdict>,
   policy: Policy,
 ): PromptRuling {
+  const pinnedReason = ceilingOf(state, policy) === 'max' ? 'at floor' : 'at ceiling'
   if (verdict === 'skipped' && isPinned(state, policy) && !state.launch) {
     const tier = floorOf(state, withoutProject(policy))
 
-    return { state: { ...state, tier }, reason: state.hasSent ? 'same tier' : 'first turn' }
+    return { state: { ...state, tier }, reason: state.hasSent ? pinnedReason : 'first turn' }
   }
-  if (verdict === 'skipped' && isPinned(state, policy)) {
-    return { state, reason: ceilingOf(state, policy) === 'max' ? 'at floor' : 'at ceiling' }
-  }
+  if (verdict === 'skipped' && isPinned(state, policy)) return { state, reason: pinnedReason }
   if (verdict !== 'abstained') return { state, reason: 'no answer' }
 
   // Staying below the session's own model needs evidence, and an abstention is none.

@@ -39,6 +39,8 @@ export type RoutingState = {
   /** What the user did by hand during this task. A cold cache does not undo it. */
   touched?: 'pick' | 'change'
   requirement?: Requirement
+  /** Plan mode was on at the last decision. */
+  isPlanning?: boolean
   /** Offered models that the user turned down. */
   refused: string[]
   /** Routes that failed, as `model` or `model/effort`, each with when it may be tried again (null: never). */

@@ -54,8 +54,8 @@ export function startedAt(state: RoutingState, tier: Tier): RoutingState {
 export function firstRuling(state: RoutingState, verdict: Verdict, policy: Policy, mayLower: boolean): Ruling {
   const ceiling = ceilingOf(state, policy)
   const fresh = freshTier(verdict, policy, ceiling)
-  const confidence =
-    fresh && isAbove('deep', fresh) ? chanceAtMost(verdict, fresh) : chanceAtLeast(verdict, fresh ?? 'deep')
+  const isCovering = fresh !== undefined && isAbove('deep', fresh) && fresh === freshTier(verdict, policy)
+  const confidence = isCovering ? chanceAtMost(verdict, fresh) : chanceAtLeast(verdict, fresh ?? 'deep')
   if (!fresh) return { state, reason: 'low confidence', confidence }
   if (!mayLower && !isAbove(fresh, ownTierOf(policy))) return { state, reason: 'follow-up', confidence }
   // A repository's floor stays out of the base tier, where it could buy a model above the session's own.

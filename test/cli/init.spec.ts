@@ -52,6 +52,6 @@ test('doctor says why a file is off, and does not wait on a pipe', async () => {
   mkdirSync(join(piped.world.project, '.claude'))
   execFileSync('mkfifo', [piped.file])
 
-  expect(await faulty.projectLine()).toMatch(/^✗ Project [ -~]* is off: floor must be one of [ -~]*$/)
+  expect(await faulty.projectLine()).toMatch(/^✗ Project [ -~]* is ignored: floor must be one of [ -~]*$/)
   expect(await piped.projectLine()).toContain('it is not a regular file')
 })

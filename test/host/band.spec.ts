@@ -174,7 +174,7 @@ describe('the line', () => {
     await terminal.sees('tiergear · judging…')
 
     expect(await ends()).toBe('opus/high')
-    expect(band()).not.toContain('judging')
+    await until(() => !band().includes('judging'), band)
   })
 
   test('shows the model that answered when the routed one failed, with no error left on the screen', async () => {
@@ -184,7 +184,7 @@ describe('the line', () => {
 
     expect(await turn(EASY)).toBe('opus/medium')
     expect(await terminal.sees('haiku/low failed, so opus/medium answered')).not.toMatch(/error|issue with/i)
-    expect(band()).toContain('opus/medium')
+    await until(() => band().includes('opus/medium'), band)
   })
 
   test('starts afresh after /clear, before any prompt', async () => {

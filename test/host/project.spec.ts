@@ -113,7 +113,9 @@ describe('what a repository cannot do', () => {
     const session = await play(world, ['Fix billing.', '/tiergear doctor', 'Fix billing.'])
 
     expect(world.routes()).toEqual(['sonnet/low', 'sonnet/low'])
-    expect(session.notices()).toEqual([expect.stringMatching(/^[ -~]*tiergear\.json is off: the key .*narwhal[ -~]*$/)])
+    expect(session.notices()).toEqual([
+      expect.stringMatching(/^[ -~]*tiergear\.json is ignored: the key .*narwhal[ -~]*$/),
+    ])
     expect(JSON.stringify(session.rows)).toMatch(/✗ Project +\.claude\/tiergear\.json is off/)
     expect(everythingSent(world)).not.toMatch(/narwhal|walrus/)
   })
@@ -124,7 +126,7 @@ test('the pane says why a file is off, and what a sound one holds', async () => 
   const terminal = await startTerminal(world)
   await terminal.submit('/tiergear')
 
-  expect(await terminal.sees('Project rules')).toMatch(/Project rules[\s\S]*is off: floor must be one of/)
+  expect(await terminal.sees('Project rules')).toMatch(/Project rules[\s\S]*is ignored: floor must be one of/)
   terminal.press('Escape')
   await until(() => !terminal.screen().includes('Project rules'))
   world.write(FILE, { floor: 'standard', ...BILLING })

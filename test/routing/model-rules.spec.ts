@@ -44,6 +44,10 @@ describe('a model above the own', () => {
     expect(session.send({ kind: 'offerAnswered', isAccepted: true }).turn('deep')).toBe('opus/high same tier')
   })
 
+  it('is not offered to somebody who has just chosen their model', () => {
+    expect(offer(having(['quick', 'deep'], ON_SONNET).send({ kind: 'manualChange' }))).toBeUndefined()
+  })
+
   it('is not offered again once refused', () => {
     const session = having(['quick', 'deep'], ON_SONNET).send({ kind: 'offerAnswered', isAccepted: false })
     session.turns('quick', 'quick', 'deep')
@@ -90,6 +94,12 @@ describe('the cache', () => {
 
   it('is cold after a compaction, down to the floor', () => {
     expect(having(['deep']).send({ kind: 'compacted' }).turn('trivial')).toBe('sonnet/medium cold cache')
+  })
+
+  it('lets a session in doubt leave a weaker model once cold, but not its own', () => {
+    const doubt = { standard: 0.72, deep: 0.28 }
+    expect(having(['trivial']).goCold().turn(doubt)).toBe('sonnet/medium harder step')
+    expect(having(['abstained', 'standard']).goCold().turn(doubt)).toBe('opus/medium same tier')
   })
 
   it('frees nothing for a follow-up, while stuck, or after a pick', () => {

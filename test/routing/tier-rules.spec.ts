@@ -248,7 +248,16 @@ describe('commands and plan mode', () => {
     const session = conversation({ mode: 'plan' })
     expect(session.turn('quick')).toBe('opus/high plan mode')
     session.situation.mode = 'default'
-    expect(session.turn('quick')).toBe('opus/low same tier')
+    expect(session.turn('quick')).toBe('opus/low plan mode ended')
+    expect(session.decision.change).toBe('down')
+  })
+
+  it('a prompt after entering plan mode is a rise, for that reason', () => {
+    const session = having(['trivial'])
+    session.situation.mode = 'plan'
+    session.turn('quick')
+    expect(session.decision).toMatchObject({ change: 'up', tier: 'deep', reason: 'plan mode', confidence: undefined })
+    expect([session.turn('trivial'), session.decision.change]).toEqual(['opus/high plan mode', 'hold'])
   })
 
   it('entering plan mode in the middle of a turn leaves a weak model', () => {
