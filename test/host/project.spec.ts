@@ -116,7 +116,7 @@ describe('what a repository cannot do', () => {
     expect(session.notices()).toEqual([
       expect.stringMatching(/^[ -~]*tiergear\.json is ignored: the key .*narwhal[ -~]*$/),
     ])
-    expect(JSON.stringify(session.rows)).toMatch(/✗ Project +\.claude\/tiergear\.json is off/)
+    expect(JSON.stringify(session.rows)).toMatch(/✗ Project +\.claude\/tiergear\.json is ignored/)
     expect(everythingSent(world)).not.toMatch(/narwhal|walrus/)
   })
 })
