@@ -1,6 +1,6 @@
 import type { EngineInterface, On, PluginOptions, TurnStepInput } from 'claude-code'
 import { shortNameOf, traitsOf } from '../src/costs/models'
-import { valueAt } from '../src/judges/json'
+import { valueAt } from '../src/records/json'
 import { commandOutputIn, effortChosenIn } from '../src/routing/manual-change'
 import { type Effort, effortRank, parseEffort } from '../src/routing/tiers'
 import { openSession } from './open-session'

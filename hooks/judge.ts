@@ -4,12 +4,12 @@ import { chosenByAuto, chosenByName, type JudgeChoice, parseJudgeSetting } from 
 import { type Ask, consultPanel, type Outcome } from '../src/judges/consultation'
 import { embeddedJudge } from '../src/judges/embedded/judge'
 import { haikuJudge } from '../src/judges/haiku'
-import { valueAt } from '../src/judges/json'
 import type { Judge, JudgeName } from '../src/judges/judge'
 import { HAIKU_TIMEOUTS, PRESETS, type ServerName } from '../src/judges/presets'
 import { isSuppliedBy } from '../src/judges/repository-env'
-import { filled, resolveServer, type ServerSettings } from '../src/judges/server'
+import { resolveServer, type ServerSettings } from '../src/judges/server'
 import { systemOneJudge } from '../src/judges/systemone'
+import { filled, valueAt } from '../src/records/json'
 
 export type Consultation = Pick<Outcome, 'answer' | 'calls'>
 

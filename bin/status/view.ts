@@ -1,6 +1,6 @@
 import { modelOf, shortNameOf } from '../../src/costs/models'
-import { valueAt } from '../../src/judges/json'
 import type { JsonObject } from '../../src/records/json'
+import { valueAt } from '../../src/records/json'
 import type { Status } from '../../src/records/status'
 import { parseEffort } from '../../src/routing/tiers'
 import { printable } from '../../src/text/printable'

@@ -2,7 +2,7 @@ import type { EngineInterface, On, PluginOptions, ToolCallInput, ToolCallResult 
 import { isReadOnlyAgent } from '../../src/delegation/agents'
 import { changesIn } from '../../src/delegation/changes'
 import { tallySetback } from '../../src/delegation/setbacks'
-import { valueAt } from '../../src/judges/json'
+import { valueAt } from '../../src/records/json'
 import { refreshFacts } from '../host-facts'
 import { outcomeOf } from '../ladder'
 import { activeSession, openSession, sessionOf } from '../open-session'

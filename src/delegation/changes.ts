@@ -1,4 +1,4 @@
-import { valueAt } from '../judges/json'
+import { valueAt } from '../records/json'
 import { isCheck } from '../routing/checks'
 import { editedPath } from '../routing/failures'
 

@@ -1,7 +1,7 @@
 import { askJson, type Complete } from '../judges/ask-json'
 import type { Redact } from '../judges/disclosure'
-import { valueAt } from '../judges/json'
 import type { JudgeUsage } from '../judges/judge'
+import { valueAt } from '../records/json'
 import { isTestFile } from '../routing/checks'
 import { oneOf } from '../routing/tiers'
 import { cut } from '../text/cut'

@@ -1,6 +1,5 @@
 import { shortNameOf } from '../costs/models'
-import { valueAt } from '../judges/json'
-import { type JsonObject, objectIn } from '../records/json'
+import { type JsonObject, objectIn, valueAt } from '../records/json'
 import type { AgentTables } from '../routing/tables'
 import { parseEffort } from '../routing/tiers'
 import { type Check, failure, ok, warning } from './report'

@@ -1,8 +1,8 @@
+import { valueAt } from '../records/json'
 import { TIERS } from '../routing/tiers'
 import { askJson, type Complete } from './ask-json'
 import { disclose, FULL_ROOM, type Redact } from './disclosure'
 import { NOT_MASKED } from './failures'
-import { valueAt } from './json'
 import type { Judge } from './judge'
 import { FLAGS, FULL_RUBRIC, verdictFrom } from './rubric'
 

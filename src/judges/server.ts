@@ -21,9 +21,6 @@ const LOOPBACK_HOSTS = ['localhost', '127.0.0.1', '[::1]']
 
 export const isLoopback = (url: string): boolean => LOOPBACK_HOSTS.includes(new URL(url).hostname)
 
-/** A text setting without the spaces around it, or nothing if it is empty. */
-export const filled = (value: unknown): string | undefined => (typeof value === 'string' && value.trim()) || undefined
-
 /** No problem quotes the address, which may hold a password. */
 function endpointOf(baseUrl: string): string | { problem: string } {
   if (!/^https?:\/\//i.test(baseUrl) || !URL.canParse(baseUrl)) {
