@@ -7,7 +7,7 @@ const EIGHTHS = ['', '▏', '▎', '▍', '▌', '▋', '▊', '▉']
 // The first test spares a pipe the time that it takes to set up the stream.
 const isTerminal = fstatSync(1).isCharacterDevice() && process.stdout.isTTY
 
-export type Style = keyof typeof CODES
+type Style = keyof typeof CODES
 
 /** Plain text unless stdout is a terminal that takes colour and `NO_COLOR` is unset. */
 export function paint(style: Style, text: string): string {

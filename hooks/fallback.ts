@@ -5,13 +5,12 @@ export type NextStep = ((e: TurnStepInput) => HookStream<TurnStepChunk, TurnStep
 
 type Failure = { result?: undefined; isBusy: boolean }
 /** How a request ended. A failure has shown nothing, so the step can still be sent another way. */
-export type Attempt = { result: TurnStepResult } | Failure
+type Attempt = { result: TurnStepResult } | Failure
 
-const MAIN = 'main'
 const BUSY = /\b(429|5\d\d)\b|overloaded|rate.?limit/i
 
-/** The loops whose routed request has produced no content yet. */
-const watched = new Map<string, { failure?: Failure }>()
+/** The loops whose routed request has produced no content yet, by agent id. The main loop has none. */
+const watched = new Map<string | undefined, { failure?: Failure }>()
 
 /**
  * Sends a request, which can come to a failure only if it is routed. A rewrite also overrides the host's own fallback,
@@ -25,9 +24,8 @@ export async function* attempt(
   { isRouted, onFirstContent }: { isRouted: boolean; onFirstContent?: () => void },
 ): AsyncGenerator<TurnStepChunk, Attempt> {
   if (!isRouted && !onFirstContent) return { result: yield* next(e) }
-  const loop = e.agentId ?? MAIN
   const watch: { failure?: Failure } = {}
-  if (isRouted) watched.set(loop, watch)
+  if (isRouted) watched.set(e.agentId, watch)
   const stream = next(e)
   try {
     for (let isEnvelope = true; isEnvelope; ) {
@@ -47,7 +45,7 @@ export async function* attempt(
       }
     }
   } finally {
-    watched.delete(loop)
+    watched.delete(e.agentId)
   }
   onFirstContent?.()
 
@@ -57,7 +55,7 @@ export async function* attempt(
 export function watchForFailures(on: On): void {
   // The host is about to retry, which for a busy model goes on for minutes.
   on('session.append', { message: { name: 'api_error' } }, (_$, e, next) => {
-    const watch = watched.get(e.agentId ?? MAIN)
+    const watch = watched.get(e.agentId)
     if (watch) watch.failure = { isBusy: true }
 
     return next(e)
@@ -65,7 +63,7 @@ export function watchForFailures(on: On): void {
 
   // The host has given up. The row cannot be refused, but one with no content is neither shown nor sent.
   on('session.append', { origin: { kind: 'model', model: '<synthetic>' } }, (_$, e, next) => {
-    const watch = watched.get(e.agentId ?? MAIN)
+    const watch = watched.get(e.agentId)
     if (!watch) return next(e)
     watch.failure = { isBusy: BUSY.test(JSON.stringify(e.message.content)) }
 

@@ -11,8 +11,6 @@ import { resolveServer, type ServerSettings } from '../src/judges/server'
 import { systemOneJudge } from '../src/judges/systemone'
 import { filled, valueAt } from '../src/records/json'
 
-export type Consultation = Pick<Outcome, 'answer' | 'calls'>
-
 type HookAsk = Omit<Ask, 'signal'> & {
   /** Stands in for the embedded judge, for a text that is not a typed prompt. */
   embedded?: Judge

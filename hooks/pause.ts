@@ -5,8 +5,8 @@ import type { Step } from './fallback'
 /** Well under the number of Stop blocks in a row that the host allows, past which a pause would end the turn. */
 export const MAX_PAUSES = 4
 
-const MAIN = 'main'
-const paused = new Map<string, string>()
+/** By agent id. The main loop has none. */
+const paused = new Map<string | undefined, string>()
 
 /**
  * A step that holds only tool results cannot carry a new effort. This answers it in the model's place; the loop's Stop
@@ -14,7 +14,7 @@ const paused = new Map<string, string>()
  */
 export async function* pause(e: TurnStepInput, to: Sent): Step {
   const answer = `Switching to ${pairOf(to)}.`
-  paused.set(e.agentId ?? MAIN, `tiergear moved this work to ${pairOf(to)}. Carry on from the tool results above.`)
+  paused.set(e.agentId, `tiergear moved this work to ${pairOf(to)}. Carry on from the tool results above.`)
   yield { kind: 'text', index: 0, text: answer }
   yield { kind: 'stop', stopReason: 'end_turn', usage: null }
 
@@ -23,8 +23,8 @@ export async function* pause(e: TurnStepInput, to: Sent): Step {
 
 /** What to block a Stop with, if that loop stopped only to pause. Answers once. */
 export function resumeMessage(agentId?: string): string | undefined {
-  const message = paused.get(agentId ?? MAIN)
-  paused.delete(agentId ?? MAIN)
+  const message = paused.get(agentId)
+  paused.delete(agentId)
 
   return message
 }

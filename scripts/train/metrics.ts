@@ -2,7 +2,7 @@ import { rankOf, TIERS, type Tier } from '../../src/routing/tiers'
 import { bestGuess, chanceAtLeast, type Verdict } from '../../src/routing/verdict'
 import { average } from './statistics'
 
-export type Forecast = { chance: number; isTrue: boolean }
+type Forecast = { chance: number; isTrue: boolean }
 export type Judged = { tier: Tier; verdict: Verdict | undefined }
 
 const BAND_EDGES = [0, 0.05, 0.1, 0.2, 0.3, 0.5, 0.75, 1.01]

@@ -18,7 +18,7 @@ type Logged = [seconds: number, context: number, output: number]
 /** A labelled prompt, what a judge made of it, and the requests that its turn took, where the corpus has them. */
 export type Case = { session: string; prompt: string; tier: Tier; verdict?: Verdict; requests?: unknown[] }
 
-export type Played = Case & { line: TurnLine; totals: Totals }
+type Played = Case & { line: TurnLine; totals: Totals }
 
 /** A session on Opus with a one-hour cache. A turn with no record gets one small request, so that time moves on. */
 function turnsOf(cases: readonly Case[]): Turn[] {

@@ -5,7 +5,7 @@ export const FAMILIES = ['haiku', 'sonnet', 'opus', 'fable'] as const
 export type Family = (typeof FAMILIES)[number]
 
 /** List prices in US dollars per million tokens. Cache writes are multiples of `input`. */
-export type Prices = { input: number; output: number; cacheRead: number }
+type Prices = { input: number; output: number; cacheRead: number }
 
 export type Model = {
   family: Family

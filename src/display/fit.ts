@@ -14,8 +14,6 @@ export type BandLine = {
 
 const MOST_USEFUL_FIRST = ['arrow', 'tier', 'prefix', 'confidence', 'reason', 'cache'] as const
 
-export const widthOf = (spans: readonly Span[]): number => textOf(spans).length
-
 function spansOf({ shown, mode, alerts, cache }: BandLine, parts: BandParts): Span[] {
   return joined(
     ' · ',
@@ -27,7 +25,7 @@ function spansOf({ shown, mode, alerts, cache }: BandLine, parts: BandParts): Sp
 
 /** As many of the `wanted` parts as fit in `columns`. The model and effort go last of all, and only for an alert. */
 export function fitLine(line: BandLine, wanted: BandParts, columns: number): Span[] {
-  const fits = (candidate: BandLine, parts: BandParts): boolean => widthOf(spansOf(candidate, parts)) <= columns
+  const fits = (candidate: BandLine, parts: BandParts): boolean => textOf(spansOf(candidate, parts)).length <= columns
   let parts: BandParts = { ...wanted, ...Object.fromEntries(MOST_USEFUL_FIRST.map(name => [name, false])) }
   const kept = fits(line, parts) ? line : { ...line, alerts: line.alerts.slice(0, 1) }
   if (!fits(kept, parts) && parts.alerts && kept.alerts.length > 0) parts.modelEffort = false

@@ -1,7 +1,7 @@
 import { TIERS } from '../routing/tiers'
 import type { BandParts } from './fit'
 
-export type Controls = Record<'tiers' | 'floor' | 'recent', boolean>
+type Controls = Record<'tiers' | 'floor' | 'recent', boolean>
 export type BandOptions = { parts: BandParts; controls: Controls }
 
 /** `tiers`: a button each, with or without the word `Tier:`, or one list like the floor's. */

@@ -6,7 +6,7 @@ import { type Span, span } from './spans'
 
 const MINUTE_MS = 60_000
 
-export type Happening = {
+type Happening = {
   isJudging: boolean
   failedChecks: number
   /** A change by hand that waits for the turn's next request. */

@@ -58,7 +58,7 @@ export function decisionSpans(line: DecisionLine): Span[] {
   )
 }
 
-export type Odds = { tier: string; figure: string; bar: string; isBest: boolean }
+type Odds = { tier: string; figure: string; bar: string; isBest: boolean }
 
 /** The judge's probability for each tier. */
 export function oddsOf({ probabilities, judgedTier }: DecisionLine): Odds[] {

@@ -2,7 +2,7 @@ import { FULL_ROOM, type Room } from './disclosure'
 import { BRIEF_RUBRIC, FULL_RUBRIC, type Rubric } from './rubric'
 
 export type ServerName = 'jev' | 'laya' | 'kev'
-export type KeyVariable = 'TYPESAFE_API_KEY' | 'OLLAYA_API_KEY' | 'KEV_API_KEY'
+type KeyVariable = 'TYPESAFE_API_KEY' | 'OLLAYA_API_KEY' | 'KEV_API_KEY'
 
 type Timeouts = { firstTurnMs: number; laterMs: number }
 

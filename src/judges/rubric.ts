@@ -2,7 +2,7 @@ import { TIERS, type Tier } from '../routing/tiers'
 import type { Verdict } from '../routing/verdict'
 
 export const FLAGS = ['stuck', 'follows', 'newTask'] as const
-export type Flag = (typeof FLAGS)[number]
+type Flag = (typeof FLAGS)[number]
 
 /** How the questions are put to a remote judge. Field names refer to a `Disclosure`. */
 export type Rubric = { question: string; tiers: Record<Tier, string>; flags: Record<Flag, string> }

@@ -8,7 +8,7 @@ import { FLAGS, type Rubric, verdictFrom } from './rubric'
 import type { Server, Target } from './server'
 
 export type HttpRequest = { url: string; headers: Record<string, string>; body: string; timeoutMs: number }
-export type HttpReply = { status: number; text: string }
+type HttpReply = { status: number; text: string }
 
 /** Posts once and follows no redirect. Rejects unless the whole body has come within `timeoutMs`. */
 export type Post = (request: HttpRequest) => Promise<HttpReply>

@@ -8,7 +8,7 @@ import { fromRoot, matcherOf, pathsNamedIn } from './paths'
 import { finderIn } from './words'
 
 /** Of a longer prompt, brief or command, the start and the end are searched. */
-export const MAX_SEARCHED_CHARS = 20_000
+const MAX_SEARCHED_CHARS = 20_000
 export const MAX_TICKETS = 20
 
 /** What some work shows of itself. */
@@ -22,7 +22,7 @@ export type Work = {
 }
 
 /** `tickets` are paths from the project's root, still to be read. */
-export type Match = { tier?: Tier; stage?: Tier; tickets: string[] }
+type Match = { tier?: Tier; stage?: Tier; tickets: string[] }
 
 export function workInText(whole: string, command?: string): Work {
   const text = cut(whole, MAX_SEARCHED_CHARS)

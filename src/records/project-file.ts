@@ -3,13 +3,11 @@ import { type Word, wordOf } from '../project/words'
 import { isAbove, TIERS, type Tier } from '../routing/tiers'
 import { choiceAt, entriesAt, fieldsAt, type Parsed, parseSettingsFile, reject } from './settings-file'
 
-/** From the project's root. */
-
 /** For each of words, paths, stages and ticket patterns, over the whole file. */
 export const MAX_ENTRIES = 200
-export const MAX_ENTRY_CHARS = 120
+const MAX_ENTRY_CHARS = 120
 
-export type FloorRule = { tier: Tier; words: Word[]; paths: Pattern[] }
+type FloorRule = { tier: Tier; words: Word[]; paths: Pattern[] }
 
 /** A repository's rules. They hold tiers and things to look for, and nothing that is ever sent anywhere. */
 export type ProjectRules = {

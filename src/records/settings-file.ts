@@ -4,7 +4,7 @@ import { isObject } from './json'
 /** A file that people write is used whole or not at all. `problem` names the place and what belongs there. */
 export type Parsed<Value> = { value: Value; problem?: undefined } | { value?: undefined; problem: string }
 
-export const MAX_SETTINGS_CHARS = 100_000
+const MAX_SETTINGS_CHARS = 100_000
 
 class Problem extends Error {}
 

@@ -16,7 +16,7 @@ const PLAIN_ID = /^[a-z0-9][\w.:/[\]-]{0,299}$/i
 
 export const isPlainModelId = (id: unknown): id is string => typeof id === 'string' && PLAIN_ID.test(id)
 
-export function modelAt(place: string, found: unknown): string {
+function modelAt(place: string, found: unknown): string {
   const id = typeof found === 'string' ? found.trim() : ''
   if (!PLAIN_ID.test(id)) reject(place, 'a plain model id (letters, digits and . _ - : / [ ])', found)
 

@@ -1,7 +1,7 @@
 import { familyOf } from '../costs/models'
 import { objectIn } from './json'
 
-export type TelemetryRecord = { event: string; attributes: Record<string, string | number | boolean> }
+type TelemetryRecord = { event: string; attributes: Record<string, string | number | boolean> }
 
 const DECISIONS: readonly unknown[] = ['decision', 'delegation', 'escalation', 'fallback', 'verdict']
 

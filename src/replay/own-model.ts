@@ -3,7 +3,7 @@ import type { Target } from '../costs/twin'
 
 const DEFAULT_EFFORT = 'medium'
 
-export type Answered = Target & { isSkill: boolean }
+type Answered = Target & { isSkill: boolean }
 
 /**
  * Works out a session's own model and effort from its transcript. Newer versions announce the model, which stays the

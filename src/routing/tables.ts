@@ -5,7 +5,7 @@ export const AGENTS = ['claude', 'codex'] as const
 export type Agent = (typeof AGENTS)[number]
 
 /** `null`: the model has no effort for that tier. */
-export type EffortRow = Record<Tier, Effort | null>
+type EffortRow = Record<Tier, Effort | null>
 
 export type AgentTables = {
   /** Table A: the model that each tier starts on. */
@@ -68,11 +68,4 @@ export function effortRowOf(tables: AgentTables, model: string): EffortRow {
   const key = [model.toLowerCase(), familyOf(model)].find(name => name && Object.hasOwn(tables.effort, name))
 
   return (key && tables.effort[key]) || UP_TO_HIGH
-}
-
-/** The model and effort that a tier starts on. */
-export function startOf(tables: AgentTables, tier: Tier): { model: string; effort: Effort | null } {
-  const model = tables.models[tier]
-
-  return { model, effort: effortRowOf(tables, model)[tier] }
 }

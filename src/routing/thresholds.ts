@@ -1,7 +1,7 @@
 import type { Tier } from './tiers'
 import type { Verdict } from './verdict'
 
-export type Thresholds = {
+type Thresholds = {
   /** A fresh choice is the lowest tier that covers this much of the probability. Nothing under deep is chosen unless standard does. */
   cover: Record<Tier, number>
   /** Work this likely to be deep does not run below the session's own model. */

@@ -7,7 +7,7 @@ const MINUTE_MS = 60_000
 /** A usage window as Claude Code reports it. */
 export type UsageWindow = { kind: string; percentUsed: number; resetsAt?: string }
 /** `until` is Infinity when the window names no reset. */
-export type NearLimit = { kind: string; percentUsed: number; until: number }
+type NearLimit = { kind: string; percentUsed: number; until: number }
 
 const NAMES = new Map([
   ['five_hour', 'five-hour usage window'],
