@@ -100,7 +100,7 @@ function hasSmallerWindow({ facts, rules }: Session): boolean {
   const ownWindow = traitsOf(facts.ownModel).window
   const models = [...FAMILIES, ...Object.values(rules.tables.models)]
 
-  return models.some(model => traitsOf(idOf(model, { ...facts, now: 0 })).window < ownWindow)
+  return models.some(model => traitsOf(idOf(model, facts)).window < ownWindow)
 }
 
 /** Brings the facts that change between prompts up to date. */

@@ -1,5 +1,5 @@
 import type { EngineInterface, On } from 'claude-code'
-import { commandOutputIn, isManualChange } from '../src/routing/manual-change'
+import { commandOutputIn, isManualChange, isModelChange } from '../src/routing/manual-change'
 import { EFFORTS, oneOf } from '../src/routing/tiers'
 import { readConfiguration } from './host-facts'
 import { activeSession } from './open-session'
@@ -36,7 +36,7 @@ export function watchManualChanges(on: On): void {
   on('session.append', { door: 'command' }, async ($, e, next) => {
     const session = activeSession()
     const output = commandOutputIn(e.message.content[0]?.text) ?? ''
-    if (session && isManualChange(output)) await noteChange($, session, /^Set model/.test(output))
+    if (session && isManualChange(output)) await noteChange($, session, isModelChange(output))
 
     return next(e)
   })

@@ -5,6 +5,7 @@ import { MAX_LOG_LINES } from '../src/records/log'
 import { logFile, pathsIn } from '../src/records/paths'
 import { parseTables } from '../src/records/tables-file'
 import { NO_FAILURES } from '../src/routing/failures'
+import { isCommandRow } from '../src/routing/manual-change'
 import { parseOptions } from '../src/routing/options'
 import { FRESH } from '../src/routing/state'
 import { PROFILES } from '../src/routing/tables'
@@ -39,7 +40,7 @@ async function loadLog($: EngineInterface, session: Session, home: string): Prom
 async function hasAnswered($: EngineInterface): Promise<boolean> {
   const messages = await $.session.messages({ last: 20 })
 
-  return !Array.isArray(messages) || messages.some(({ text }) => !/^<(local-)?command-/.test(text))
+  return !Array.isArray(messages) || messages.some(({ text }) => !isCommandRow(text))
 }
 
 async function begin($: EngineInterface, session: Session, { isModelNamed, ownModel }: Configuration): Promise<void> {

@@ -1,5 +1,5 @@
 import type { EngineInterface, PromptSubmitInput, PromptSubmitResult, Timer } from 'claude-code'
-import { certainOf, questionOf } from '../src/judges/conversation'
+import { questionOf, verdictToRemember } from '../src/judges/conversation'
 import type { DecisionLine } from '../src/records/log'
 import type { PromptEvent } from '../src/routing/events'
 import { NO_FAILURES } from '../src/routing/failures'
@@ -99,7 +99,7 @@ async function takePrompt(
   }
   const decision = advance(session, { kind: 'prompt', verdict, isCommand, marker, requirement })
   turn.pendingLine = decision && { ...lineFor(session, decision, marker ? 'manual' : 'judge'), ...details }
-  turn.verdict = marker ? certainOf(marker) : typeof verdict === 'string' ? undefined : verdict
+  turn.verdict = verdictToRemember({ marker, verdict })
   turn.isUntouched = false
   if (!turn.verdict || !isFollowUp(turn.verdict)) session.failures = NO_FAILURES
 

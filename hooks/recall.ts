@@ -1,5 +1,6 @@
 import type { EngineInterface } from 'claude-code'
 import { type Memory, NO_MEMORY, remember, type Turn } from '../src/judges/conversation'
+import { isCommandRow } from '../src/routing/manual-change'
 
 const MESSAGES_READ = 200
 
@@ -9,8 +10,7 @@ export async function recall($: EngineInterface, firstPrompt: string | undefined
   const turns: Turn[] = []
   for (const { role, text, toolUses, toolResults } of Array.isArray(messages) ? messages : []) {
     const turn = turns.at(-1)
-    // The host writes a command and its output as tagged user rows.
-    if (role === 'user' && text && !toolResults?.length && !/^<(local-)?command-/.test(text)) {
+    if (role === 'user' && text && !toolResults?.length && !isCommandRow(text)) {
       turns.push({ prompt: text, reply: '', tools: [], requests: 0, isTyped: true, filesEdited: 0 })
     } else if (role === 'assistant' && turn) {
       turn.reply = text || turn.reply

@@ -2,8 +2,8 @@ import type { EngineInterface, TurnStepInput } from 'claude-code'
 import { shortNameOf, traitsOf } from '../src/costs/models'
 import type { Sent } from '../src/display/line'
 import type { Route } from '../src/routing/events'
+import { takesEffort } from '../src/routing/reach'
 import { effortRank, parseEffort } from '../src/routing/tiers'
-import { MAX_PAUSES } from './pause'
 import { apply, routeNow, type Session, type Turn } from './session'
 
 export type StepPlan = { route: Route; sent: Sent; isPause: boolean }
@@ -30,7 +30,7 @@ async function isOwnStep($: EngineInterface, session: Session, turn: Turn, e: Tu
   return true
 }
 
-function isHigher(wanted: Sent, current: Sent): boolean {
+function asksMoreEffort(wanted: Sent, current: Sent): boolean {
   return wanted.effort !== undefined && effortRank(wanted.effort) > (current.effort ? effortRank(current.effort) : -1)
 }
 
@@ -44,7 +44,7 @@ export async function planStep($: EngineInterface, session: Session, turn: Turn,
   const wanted = turn.isUntouched ? {} : routeNow(session)
   const route = turn.skill.hasEffort ? { ...wanted, effort: undefined } : wanted
   const model = route.model ?? own.model
-  const hasEffort = traitsOf(session.facts.aliases?.[model as 'haiku'] ?? model).efforts.length > 0
+  const hasEffort = takesEffort(model, session.facts)
   const sent = { model, effort: hasEffort ? (route.effort ?? own.effort) : undefined }
   const current = turn.isAwaitingTools ? turn.sent : undefined
   if (!current || session.isShadow) return { route, sent, isPause: false }
@@ -53,8 +53,8 @@ export async function planStep($: EngineInterface, session: Session, turn: Turn,
   if (isSameModel && (sent.effort === current.effort || !traitsOf(current.model).hasEffortPerMessage)) {
     return { route, sent, isPause: false }
   }
-  const isDue = !isSameModel || turn.isChangedByHand || isHigher(sent, current)
-  if (isDue && turn.pauses < MAX_PAUSES) return { route, sent, isPause: true }
+  const isDue = !isSameModel || turn.isChangedByHand || asksMoreEffort(sent, current)
+  if (isDue) return { route, sent, isPause: true }
 
   return { route, sent: { model, effort: current.effort }, isPause: false }
 }

@@ -1,6 +1,6 @@
 import type { EngineInterface, TurnStepInput, TurnStepResult } from 'claude-code'
 import { FAMILIES, shortNameOf, traitsOf } from '../src/costs/models'
-import { tokensOf } from '../src/costs/tokens'
+import { promptSize, tokensOf } from '../src/costs/tokens'
 import { ttlOf } from '../src/costs/twin'
 import { pairOf, type Sent } from '../src/display/line'
 import type { Route } from '../src/routing/events'
@@ -13,7 +13,7 @@ import { pause } from './pause'
 import { noteToolUses } from './project'
 import { redrawSoon, save } from './save'
 import { bookRequest } from './savings'
-import { addToLog, advance, apply, newTurn, policyOf, type Session, sayOnce, type Turn } from './session'
+import { addToLog, advance, apply, newTurn, type Session, sayOnce, type Turn } from './session'
 import { planStep, type StepPlan } from './step-plan'
 
 /** The host ignores a model that it does not allow, and says nothing. */
@@ -25,11 +25,7 @@ export function wasIgnored(
 ): boolean {
   const own = shortNameOf(ownModel)
 
-  return (
-    model !== undefined &&
-    shortNameOf(answeredBy) === own &&
-    shortNameOf(idOf(model, policyOf(session).situation)) !== own
-  )
+  return model !== undefined && shortNameOf(answeredBy) === own && shortNameOf(idOf(model, session.facts)) !== own
 }
 
 function noteResponse($: EngineInterface, session: Session, turn: Turn, plan: StepPlan, result: TurnStepResult): void {
@@ -44,29 +40,30 @@ function noteResponse($: EngineInterface, session: Session, turn: Turn, plan: St
     if (path) turn.filesEdited.add(path)
   }
   const alias = oneOf(FAMILIES, plan.route.model)
-  if (session.isShadow) {
-    // The caches are kept as if the route had been taken, so that the decisions are the ones that would be made.
-  } else if (wasIgnored(session, plan.route, usage.model)) {
+  const isIgnored = !session.isShadow && wasIgnored(session, plan.route, usage.model)
+  if (isIgnored) {
     apply(session, { kind: 'routeFailed', model: plan.route.model, isBusy: false }, 'rule')
     sayOnce($, session, `Claude Code did not allow ${plan.route.model}, so it is left alone for this session.`)
-  } else if (alias) session.facts.aliases = { ...session.facts.aliases, [alias]: usage.model }
+  } else if (alias && !session.isShadow) session.facts.aliases = { ...session.facts.aliases, [alias]: usage.model }
 
   const effort = traitsOf(usage.model).efforts.length > 0 ? plan.sent.effort : undefined
+  // Shadow mode keeps the caches as if the route had been taken, so that its decisions are the ones that would be made.
   const sent = session.isShadow ? plan.sent : { model: usage.model, effort }
-  const tokens = usage.input_tokens + usage.cache_read_input_tokens + usage.cache_creation_input_tokens
-  const model = session.isShadow || wasIgnored(session, plan.route, usage.model) ? sent.model : plan.sent.model
+  const tokens = tokensOf(usage)
+  const size = promptSize(tokens)
+  const model = isIgnored ? usage.model : plan.sent.model
   advance(session, {
     kind: 'response',
     model,
     effort,
-    tokens,
-    readTokens: usage.cache_read_input_tokens,
-    ttlMs: ttlOf(tokensOf(usage)),
+    tokens: size,
+    readTokens: tokens.cacheRead,
+    ttlMs: ttlOf(tokens),
   })
   const { ownModel, ownEffort } = session.facts
   const own = { model: plan.route.model && ownModel, effort: plan.route.effort && ownEffort }
   bookRequest(session, usage, { effort, own })
-  session.facts.contextTokens = tokens + usage.output_tokens
+  session.facts.contextTokens = size + tokens.output
   turn.sent = { model, effort: sent.effort }
   session.shown = { ...session.shown, running: sent }
 }
@@ -116,7 +113,6 @@ export async function* mainStep($: EngineInterface, session: Session, asked: Tur
   const [logged, before] = [session.logged, pairOf(session.shown.running ?? {})]
   const plan = await planStep($, session, turn, e)
   if (plan.isPause) {
-    turn.pauses += 1
     turn.isAwaitingTools = false
 
     return yield* pause(e, plan.sent)
@@ -127,11 +123,10 @@ export async function* mainStep($: EngineInterface, session: Session, asked: Tur
   if (isNews) redrawSoon($)
   const routed = { ...e, model: plan.route.model ?? e.model, effort: plan.route.effort ?? e.effort }
   const isRouted = !session.isShadow && (routed.model !== e.model || routed.effort !== e.effort)
-  const sending = attempt(isRouted ? routed : e, next, {
+  const outcome = yield* attempt(isRouted ? routed : e, next, {
     isRouted,
     onFirstContent: isNews ? () => save($, session) : undefined,
   })
-  const outcome = yield* sending
   if (!outcome.result) return yield* fallBack($, session, { e, turn, plan, isBusy: outcome.isBusy }, next)
   noteResponse($, session, turn, plan, outcome.result)
   await noteToolUses($, session, outcome.result.toolUses)

@@ -3,7 +3,7 @@ import type { Request } from '../../src/costs/twin'
 import { OwnModel } from '../../src/replay/own-model'
 import type { Prompt, Turn } from '../../src/replay/turn'
 import { editedPath } from '../../src/routing/failures'
-import { isManualChange } from '../../src/routing/manual-change'
+import { isManualChange, isModelChange } from '../../src/routing/manual-change'
 import { parseEffort } from '../../src/routing/tiers'
 import { type Meaning, meaningOf, outputIn } from './messages'
 import type { Block, Message, Notice, Response, Row } from './rows'
@@ -88,7 +88,7 @@ export class TurnReader {
 
   private output(meaning: Meaning | undefined, row: Message | Notice): void {
     if (!meaning || !isManualChange(meaning.text) || this.admit(row.uuid, row.timestamp) === undefined) return
-    if (/model/i.test(meaning.text.slice(0, 16))) this.isModelFixed = /plan mode|opusplan/i.test(meaning.text)
+    if (isModelChange(meaning.text)) this.isModelFixed = /plan mode|opusplan/i.test(meaning.text)
     this.ownModel.changedByHand()
     this.turn.steps.push({ kind: 'manualChange', isModelFixed: this.isModelFixed })
   }

@@ -1,6 +1,6 @@
 import { valueAt } from '../records/json'
 import { isCheck } from '../routing/checks'
-import { editedPath } from '../routing/failures'
+import { editedPath, hasRun, shellCommand } from '../routing/failures'
 
 /** What one tool call did to a file or, with no `path`, a shell command that may have changed some. Unmasked. */
 export type Change = { path?: string; text: string }
@@ -15,8 +15,6 @@ export type ToolRun = {
   isReadOnly?: boolean
 }
 
-/** A command that was refused never ran, so it has no exit code. */
-const RAN = /^(?:Exit code \d+|Command timed out)/
 const WRITES = new RegExp(
   [
     /(?<![-=<>])>>?(?![>&=]|\s?\/dev\/null)/,
@@ -65,9 +63,9 @@ export function changesIn(run: ToolRun, isReadOnlyAgent: boolean): Change[] {
   const { tool, input, result, isError } = run
   const path = editedPath(tool, input)
   if (path) return isError ? [] : [{ path, text: editOf(run) }]
-  const { command } = input
-  if ((tool !== 'Bash' && tool !== 'PowerShell') || typeof command !== 'string' || run.isReadOnly) return []
-  if (isError && !RAN.test(String(result))) return []
+  const command = shellCommand(tool, input)
+  if (command === undefined || run.isReadOnly) return []
+  if (isError && !hasRun(String(result))) return []
   const diffs = shellDiffs(result)
   const mayWrite = diffs.length > 0 || WRITES.test(command) || !(isReadOnlyAgent || isCheck(command))
 

@@ -1,11 +1,10 @@
-import { traitsOf } from '../costs/models'
 import type { Sent } from '../display/line'
 import { certainOf } from '../judges/conversation'
 import { floorOf, userCeilingOf, withoutProject } from '../routing/bounds'
 import { decide } from '../routing/decide'
 import type { Obstacle, Route } from '../routing/events'
 import type { Policy } from '../routing/policy'
-import { idOf, obstacleTo, strengthOf } from '../routing/reach'
+import { obstacleTo, strengthOf, takesEffort } from '../routing/reach'
 import { FRESH, type Requirement, type RoutingState } from '../routing/state'
 import { type Effort, effortRank, isAbove, TIERS, type Tier } from '../routing/tiers'
 import { tierOfAgent } from './agents'
@@ -62,9 +61,7 @@ function policyUnder(top: Sent, policy: Policy, maxEffort = policy.situation.max
 
 function sentOf(route: Route | undefined, top: Sent, { situation }: Policy): Sent {
   const model = route?.model ?? top.model
-  const hasEffort = traitsOf(idOf(model, situation)).efforts.length > 0
-
-  return { model, effort: hasEffort ? (route?.effort ?? top.effort) : undefined }
+  return { model, effort: takesEffort(model, situation) ? (route?.effort ?? top.effort) : undefined }
 }
 
 const lower = (effort: Effort, cap?: Effort): Effort => (cap && effortRank(cap) < effortRank(effort) ? cap : effort)

@@ -1,5 +1,6 @@
-import type { Route } from '../routing/events'
+import type { PromptEvent, Route } from '../routing/events'
 import { isNewTask } from '../routing/tier-rules'
+import type { Tier } from '../routing/tiers'
 import type { Verdict } from '../routing/verdict'
 import { cut } from '../text/cut'
 import { mask } from '../text/mask'
@@ -37,15 +38,21 @@ export function questionOf(prompt: string, memory: Memory, { tier, effort }: Rou
   }
 }
 
-/** The verdict to remember for a prompt whose tier the user gave, so that a follow-up inherits it. */
-export function certainOf(tier: keyof Verdict['tiers']): Verdict {
+/** The verdict for work whose tier is given. */
+export function certainOf(tier: Tier): Verdict {
   const tiers = { trivial: 0, quick: 0, standard: 0, deep: 0, max: 0, [tier]: 1 }
 
   return { tiers, stuck: 0, follows: 0, newTask: 0 }
 }
 
+/** A marker stands in for the judge's verdict, so that a follow-up inherits its tier. */
+export function verdictToRemember({ marker, verdict }: Pick<PromptEvent, 'marker' | 'verdict'>): Verdict | undefined {
+  if (marker) return certainOf(marker)
+  return typeof verdict === 'string' ? undefined : verdict
+}
+
 /** A pick overrules the last verdict, which a follow-up would otherwise inherit and so undo the pick. */
-export function withPick(memory: Memory, tier: keyof Verdict['tiers']): Memory {
+export function withPick(memory: Memory, tier: Tier): Memory {
   const last = memory.exchanges.slice(-1).map(exchange => ({ ...exchange, verdict: certainOf(tier) }))
 
   return { ...memory, exchanges: [...memory.exchanges.slice(0, -1), ...last] }

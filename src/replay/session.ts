@@ -1,7 +1,7 @@
 import { shortNameOf } from '../costs/models'
 import { promptSize } from '../costs/tokens'
 import { type Target, ttlOf } from '../costs/twin'
-import { certainOf, type Memory, NO_MEMORY, questionOf, remember } from '../judges/conversation'
+import { type Memory, NO_MEMORY, questionOf, remember, verdictToRemember } from '../judges/conversation'
 import { embeddedJudge } from '../judges/embedded/judge'
 import type { Answer, Judge } from '../judges/judge'
 import { decide } from '../routing/decide'
@@ -55,12 +55,12 @@ export class ReplayedSession {
     const own = requests.find(request => request.own)?.own
     if (own) this.situation.ownModel = todays(own.model)
     // A change of model that no command announced shows only in the first response, though it came before the prompt.
-    const isSwitched = steps[0]?.kind === 'manualChange'
-    if (isSwitched) this.run(steps[0] as Step)
+    const early = steps[0]?.kind === 'manualChange' ? steps[0] : undefined
+    if (early) this.run(early)
     const { text, answer, verdict, decision }: Judged = prompt?.isTyped
       ? await this.take(prompt, requests[0])
       : { text: prompt?.text ?? '' }
-    const [first] = steps.slice(isSwitched ? 1 : 0).flatMap(step => this.run(step) ?? [])
+    const [first] = steps.slice(early ? 1 : 0).flatMap(step => this.run(step) ?? [])
     this.advance({ kind: 'turnEnded' })
     if (prompt && text) {
       const work = { tools: [...turn.tools], requests: requests.length, filesEdited: turn.filesEdited.size }
@@ -101,9 +101,7 @@ export class ReplayedSession {
     if (answer) this.bill.judged(answer, at)
     const verdict = answer?.kind === 'verdict' ? answer.verdict : (answer?.kind ?? 'skipped')
     const decision = this.advance({ kind: 'prompt', verdict, isCommand, marker })
-    const given = typeof verdict === 'string' ? undefined : verdict
-
-    return { text, answer, decision, verdict: marker ? certainOf(marker) : given }
+    return { text, answer, decision, verdict: verdictToRemember({ marker, verdict }) }
   }
 
   /** For a request of the main loop, what it would have gone out with. */

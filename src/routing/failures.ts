@@ -1,3 +1,4 @@
+import { valueAt } from '../records/json'
 import { isCheck, isTestFile } from './checks'
 
 export type ToolOutcome = {
@@ -28,11 +29,17 @@ const REFUSED =
 
 /** The file that a tool call changes, if it is one that changes files. */
 export function editedPath(tool: string, input: unknown): string | undefined {
-  const { file_path, notebook_path } = (input ?? {}) as Record<string, unknown>
-  const path = file_path ?? notebook_path
+  const path = valueAt(input, 'file_path') ?? valueAt(input, 'notebook_path')
 
   return EDITING_TOOLS.includes(tool) && typeof path === 'string' ? path : undefined
 }
+
+/** The command that a tool call runs, if it is a shell's. */
+export const shellCommand = (tool: string, { command }: ToolOutcome['input']): string | undefined =>
+  SHELLS.includes(tool) && typeof command === 'string' ? command : undefined
+
+/** A command that was refused never ran, so its error has no exit code. */
+export const hasRun = (error: string): boolean => /^(?:Exit code \d+|Command timed out)/.test(error)
 
 /** A refusal, an interruption or an empty search says nothing about how the work is going. */
 function isRealFailure(tool: string, command: string | undefined, error: string): boolean {
@@ -41,8 +48,7 @@ function isRealFailure(tool: string, command: string | undefined, error: string)
   if (!SHELLS.includes(tool)) return !REFUSED.test(start)
   if (/^Exit code 1\s*$/.test(start) && SEARCHES.test(command ?? '')) return false
 
-  // A command that was refused never ran, so it has no exit code.
-  return /^(?:Exit code \d+|Command timed out)/.test(start)
+  return hasRun(start)
 }
 
 /** Timings and process ids differ between two runs of one failure, so digits do not count. */
@@ -58,7 +64,7 @@ export type Tally = { failures: Failures; signal?: 'failures' | 'recovered' }
 
 /** Counts a tool call. At `limit` the count starts again, so each rise takes a fresh run of failures. */
 export function tally(before: Failures, { tool, input, error }: ToolOutcome, limit: number): Tally {
-  const command = SHELLS.includes(tool) && typeof input.command === 'string' ? input.command : undefined
+  const command = shellCommand(tool, input)
   const isCheckRun = command !== undefined && input.run_in_background !== true && isCheck(command)
   if (error === undefined) {
     if (isCheckRun) return { failures: NO_FAILURES, signal: 'recovered' }

@@ -5,6 +5,8 @@ const CONFIRMATION = /^\W*(Set (model|effort)|Effort level set)/i
 /** Whether the output of `/model` or `/effort` tells of a choice made, as against one cancelled, refused or only looked at. */
 export const isManualChange = (output: string): boolean => CONFIRMATION.test(output)
 
+export const isModelChange = (output: string): boolean => /^\W*Set model/i.test(output)
+
 const EFFORT_CHOSEN = /^\W*(?:Set effort level to|Effort level set to|Set model to .* with) \W?([a-z]+)/
 
 /** The effort that such an output tells of, if it tells of one. `auto` is the user giving up their own. */
@@ -15,3 +17,6 @@ export function effortChosenIn(output: string): Effort | 'auto' | undefined {
 /** What a command printed, if that is what a row of the transcript holds. */
 export const commandOutputIn = (row: unknown): string | undefined =>
   /^<local-command-stdout>(.*)/.exec(String(row))?.[1]
+
+/** The host writes a command and its output as tagged user rows. */
+export const isCommandRow = (text: string): boolean => /^<(local-)?command-/.test(text)

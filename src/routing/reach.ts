@@ -10,13 +10,18 @@ const USABLE_SHARE_OF_WINDOW = 0.8
 /** An id that names no family, such as an inference profile, ranks with Opus, Claude Code's default. */
 export const strengthOf = (model: string): number => FAMILIES.indexOf(familyOf(model) ?? 'opus')
 
+type Naming = Pick<Situation, 'ownModel' | 'aliases'>
+
 /** The id that `model` stands for; absent, it is the session's own. */
-export function idOf(model: string | undefined, situation: Situation): string {
+export function idOf(model: string | undefined, situation: Naming): string {
   if (model === undefined) return situation.ownModel
   const alias = oneOf(FAMILIES, model)
 
   return (alias && situation.aliases?.[alias]) ?? model
 }
+
+export const takesEffort = (model: string | undefined, situation: Naming): boolean =>
+  traitsOf(idOf(model, situation)).efforts.length > 0
 
 /** Within its own family the session keeps its exact id, so that family is written as "no model". */
 export function unlessOwn(model: string, { ownModel }: Situation): string | undefined {

@@ -2,16 +2,14 @@ import { shortNameOf, traitsOf } from '../costs/models'
 import { ceilingOf, isOnOwnValues, requirementOf, ticketFloorOf, tierInEffect, userCeilingOf } from './bounds'
 import type { Route } from './events'
 import type { Policy } from './policy'
-import { idOf, isBlocked } from './reach'
+import { idOf, isBlocked, takesEffort } from './reach'
 import type { RoutingState } from './state'
 import { effortRowOf } from './tables'
 import { EFFORTS, type Effort, effortRank, rankOf, TIERS, type Tier } from './tiers'
 
 /** Table B's cell for a model (absent: the session's own), or null where the model has no effort for the tier. */
 export function cellOf(model: string | undefined, tier: Tier, { tables, situation }: Policy): Effort | null {
-  const hasEffort = traitsOf(idOf(model, situation)).efforts.length > 0
-
-  return hasEffort ? effortRowOf(tables, model ?? situation.ownModel)[tier] : null
+  return takesEffort(model, situation) ? effortRowOf(tables, model ?? situation.ownModel)[tier] : null
 }
 
 /** A model kept on for a tier that is beyond it does the most that it can. */
