@@ -1,5 +1,4 @@
 import type { JudgeCall } from '../../src/judges/judge'
-import { isDecisionLine } from '../../src/records/log'
 import { countIn } from '../../src/text/counts'
 import { printable } from '../../src/text/printable'
 import { bar, columns, paint, percent } from '../style'
@@ -79,8 +78,7 @@ export function judgeTally(): Tally {
 
   return {
     add(line) {
-      if (isDecisionLine(line) && Array.isArray(line.calls))
-        for (const call of line.calls) if (isCall(call)) count(call)
+      if ('calls' in line && Array.isArray(line.calls)) for (const call of line.calls) if (isCall(call)) count(call)
     },
     report() {
       const summaries = [...judges].map(([judge, calls]) => [judge, summaryOf(calls)] as const)

@@ -89,6 +89,21 @@ test("it shows the counts, and each judge's answer rate, latency and failures", 
   })
 })
 
+test("a judge's calls about subagents count with the rest", async () => {
+  const world = await testWorld()
+  const start = {
+    type: 'delegation',
+    at: Date.now(),
+    id: 'a1',
+    agent: 'general-purpose',
+    reason: 'judged',
+    model: 'opus',
+  }
+  writeLog(world, 'a', [decision({ calls: [call('jev', 200)] }), { ...start, calls: [call('jev', 2000, 'failed')] }])
+
+  expect((await statsOf(world)).judges.jev).toMatchObject({ calls: 2, answered: 1, failed: 1 })
+})
+
 test('it looks back seven days unless told otherwise', async () => {
   const world = await testWorld()
   writeLog(
