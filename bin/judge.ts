@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
 import { chosenByAuto, chosenByName, parseJudgeSetting } from '../src/judges/choice'
@@ -8,6 +7,7 @@ import { PRESETS } from '../src/judges/presets'
 import { isSuppliedBy } from '../src/judges/repository-env'
 import { resolveServer, type ServerSettings } from '../src/judges/server'
 import { filled, objectIn } from '../src/records/json'
+import { textIn } from './files'
 import { warn } from './output'
 import { UsageError } from './usage-error'
 
@@ -15,20 +15,12 @@ const TIMEOUT_MS = 5000
 
 export type JudgeFlags = { judge?: string; judgeUrl?: string; judgeModel?: string }
 
-function settingsIn(folder: string): unknown {
-  try {
-    return objectIn(readFileSync(join(folder, '.claude', 'settings.json'), 'utf8'))
-  } catch {
-    return undefined
-  }
-}
-
 /** The settings of `folder` and of those above it. The home folder's are the user's own. */
 function repositorySettings(folder: string): unknown[] {
   const parent = dirname(folder)
 
   return [
-    ...(folder === homedir() ? [] : [settingsIn(folder)]),
+    ...(folder === homedir() ? [] : [objectIn(textIn(join(folder, '.claude', 'settings.json')))]),
     ...(parent === folder ? [] : repositorySettings(parent)),
   ]
 }

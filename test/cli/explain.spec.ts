@@ -1,3 +1,5 @@
+import { execFileSync } from 'node:child_process'
+import { mkdirSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { useCli } from '../rig/cli'
 import { play } from '../rig/headless'
@@ -95,4 +97,12 @@ test("a project's rules count, as they do in a real session", async () => {
     /^deep → opus\/high\n.* to trivial, and the project's rules make it deep\n/,
   )
   expect(world.routes()).toEqual(['opus/high'])
+})
+
+test("it does not wait on a pipe in place of the repository's settings", async () => {
+  const world = await testWorld({ env: { TIERGEAR_JUDGE: 'embedded' } })
+  mkdirSync(`${world.project}/.claude`, { recursive: true })
+  execFileSync('mkfifo', [`${world.project}/.claude/settings.json`])
+
+  expect(await explained(world, EASY)).toMatchObject({ tier: 'trivial', judge: 'embedded' })
 })
