@@ -1,7 +1,7 @@
 import { type Lexicon, SCORES, type Score, slotsIn, vectorOf } from '../../src/judges/embedded/lexicon'
 import type { Example } from './examples'
 import { fitVocabulary } from './fit-vocabulary'
-import { seededRandom, shuffled } from './random'
+import { repeatableRandom, shuffled } from './random'
 import { groupBy, spreadOf } from './statistics'
 
 const PROMPT_PENALTY = 1.2
@@ -48,7 +48,7 @@ function rowsOf(samples: readonly Sample[], score: Score): Row[] {
 
 /** Ridge regression by dual coordinate descent. */
 function addRidge(into: Float64Array, rows: readonly Row[], penalty: number): void {
-  const random = seededRandom(1)
+  const random = repeatableRandom()
   for (let pass = 0; pass < PASSES; pass++)
     for (const row of shuffled(rows, random)) {
       const { slots, values, weight } = row

@@ -1,10 +1,10 @@
 import type { Model } from '../../src/judges/embedded/model'
-import { type Network, verdictOf } from '../../src/judges/embedded/network'
+import { type Regression, verdictOf } from '../../src/judges/embedded/regression'
 import { type Scores, score, signalsOf } from '../../src/judges/embedded/signals'
 import { CUES } from './cues'
 import { type Example, questionOf, type Verdicts } from './examples'
 import { fitLexicon } from './fit-lexicon'
-import { fitNetwork } from './fit-network'
+import { fitRegression } from './fit-regression'
 import { groupBy } from './statistics'
 
 const FOLDS = 8
@@ -31,15 +31,15 @@ function signalsGiven({ example, scores }: Scored, verdicts: Verdicts): number[]
   return signalsOf(example.reading, scores, questionOf(example, verdicts).conversation?.exchanges ?? [])
 }
 
-function verdictsOf(network: Network, scored: readonly Scored[]): Verdicts {
+function verdictsOf(regression: Regression, scored: readonly Scored[]): Verdicts {
   const verdicts: Verdicts = new Map()
-  for (const each of scored) verdicts.set(each.example, verdictOf(network, signalsGiven(each, verdicts)))
+  for (const each of scored) verdicts.set(each.example, verdictOf(regression, signalsGiven(each, verdicts)))
 
   return verdicts
 }
 
 /**
- * The network learns from scores given by a lexicon that never saw the prompt's owner, as in real use: that is what
+ * The regression learns from scores given by a lexicon that never saw the prompt's owner, as in real use: that is what
  * calibrates it. It is fitted twice, since the verdicts on earlier prompts are among its own signals.
  */
 export function fitModel(examples: readonly Example[]): Model {
@@ -48,8 +48,8 @@ export function fitModel(examples: readonly Example[]): Model {
 
     return fold.map(example => ({ example, scores: score(lexicon, example.reading) }))
   })
-  const fitGiven = (verdicts: Verdicts): Network =>
-    fitNetwork(scored.map(each => ({ example: each.example, signals: signalsGiven(each, verdicts) })))
+  const fitGiven = (verdicts: Verdicts): Regression =>
+    fitRegression(scored.map(each => ({ example: each.example, signals: signalsGiven(each, verdicts) })))
 
-  return { cues: CUES, lexicon: fitLexicon(examples), network: fitGiven(verdictsOf(fitGiven(new Map()), scored)) }
+  return { cues: CUES, lexicon: fitLexicon(examples), regression: fitGiven(verdictsOf(fitGiven(new Map()), scored)) }
 }

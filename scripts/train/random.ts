@@ -1,6 +1,6 @@
-/** Numbers in [0, 1) that depend on the seed alone, so that training is repeatable. */
-export function seededRandom(seed: number): () => number {
-  let state = seed
+/** Numbers in [0, 1) that are the same in every run, so that training is repeatable. */
+export function repeatableRandom(): () => number {
+  let state = 1
 
   return () => {
     state = (Math.imul(state, 1664525) + 1013904223) >>> 0

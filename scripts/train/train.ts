@@ -11,13 +11,13 @@ const [folder] = process.argv.slice(2)
 if (!folder) throw new Error('usage: tsx scripts/train/train.ts <corpus folder>')
 
 const examples = [...readCorpus(join(folder, 'train.jsonl')), ...readWritten()]
-const { cues, lexicon, network } = fitModel(examples)
+const { cues, lexicon, regression } = fitModel(examples)
 const packed: PackedModel = {
   table: btoa(lexicon.table),
   weights: btoa(lexicon.weights),
   cues: [...cues],
   scales: lexicon.scales.map(scale => Number(scale.toPrecision(5))),
-  network,
+  regression,
 }
 const source = `// Written by scripts/train/train.ts. Do not edit.
 // A PackedModel as JSON. Claude Code walks every module's syntax tree at start-up, so it is one string.

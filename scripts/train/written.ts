@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
 import { TIERS } from '../../src/routing/tiers'
 import { type Example, examplesOf, type Row } from './examples'
-import { seededRandom, shuffled } from './random'
+import { repeatableRandom, shuffled } from './random'
 
 export const DATA_FOLDER = fileURLToPath(new URL('data/', import.meta.url))
 
@@ -58,5 +58,5 @@ export function readWritten(): Example[] {
   const lone = conversations.filter(rows => rows.length === 1).flat()
   const longer = conversations.filter(rows => rows.length > 1).flat()
 
-  return examplesOf([...longer, ...paired(shuffled(lone, seededRandom(1)))], true)
+  return examplesOf([...longer, ...paired(shuffled(lone, repeatableRandom()))], true)
 }

@@ -23,6 +23,8 @@ export function chanceAtMost(verdict: Verdict, tier: Tier): number {
   return TIERS.slice(0, rankOf(tier) + 1).reduce((sum, each) => sum + verdict.tiers[each], 0)
 }
 
-export function bestGuess(verdict: Verdict): Tier {
-  return verdict.guess ?? TIERS.reduce((best, tier) => (verdict.tiers[tier] > verdict.tiers[best] ? tier : best))
-}
+/** The lowest of the tiers that score highest. */
+export const topTier = (scores: Record<Tier, number>): Tier =>
+  TIERS.reduce((best, tier) => (scores[tier] > scores[best] ? tier : best))
+
+export const bestGuess = (verdict: Verdict): Tier => verdict.guess ?? topTier(verdict.tiers)

@@ -2,18 +2,18 @@ import type { Verdict } from '../../routing/verdict'
 import type { Question } from '../judge'
 import { type Cues, keyOf } from './cues'
 import { isKnown, type Lexicon } from './lexicon'
-import { type Network, verdictOf } from './network'
+import { type Regression, verdictOf } from './regression'
 import { read, score, signalsOf } from './signals'
 import { stemTermOf } from './terms'
 import { isSyllabic, type Token } from './tokens'
 
-export type Model = { cues: Cues; lexicon: Lexicon; network: Network }
+export type Model = { cues: Cues; lexicon: Lexicon; regression: Regression }
 
 /** A model as it is shipped: the lexicon's tables are base64. */
 export type PackedModel = Record<'table' | 'weights', string> & {
   cues: readonly (readonly [key: number, families: readonly number[]])[]
   scales: readonly number[]
-  network: Network
+  regression: Regression
 }
 
 const LEAST_KNOWN_SHARE = 0.5
@@ -21,8 +21,8 @@ const LEAST_KNOWN_SHARE = 0.5
 const LONGEST_WORD = 8
 const LETTERS_IN_SYLLABLE = 3
 
-export function unpack({ table, weights, cues, scales, network }: PackedModel): Model {
-  return { cues: new Map(cues), lexicon: { table: atob(table), weights: atob(weights), scales }, network }
+export function unpack({ table, weights, cues, scales, regression }: PackedModel): Model {
+  return { cues: new Map(cues), lexicon: { table: atob(table), weights: atob(weights), scales }, regression }
 }
 
 /**
@@ -51,5 +51,5 @@ export function rateWith(model: Model, question: Question): Verdict | undefined 
     verdict: verdict ?? rateWith(model, { prompt }),
   }))
 
-  return verdictOf(model.network, signalsOf(reading, score(model.lexicon, reading), history))
+  return verdictOf(model.regression, signalsOf(reading, score(model.lexicon, reading), history))
 }

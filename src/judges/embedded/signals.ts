@@ -102,7 +102,7 @@ function levelOf(verdict: Verdict): number {
   return chanceAtLeast(verdict, 'quick') + chanceAtLeast(verdict, 'standard') + chanceOfDeep(verdict) - 1.5
 }
 
-/** The network's inputs. An exchange's `tools` is left out: the training prompts do not record it. */
+/** The regression's inputs. An exchange's `tools` is left out: the training prompts do not record it. */
 export function signalsOf(
   { shape }: Reading,
   scores: Scores,

@@ -1,6 +1,6 @@
-import { logistic, type Network, OUTPUTS } from '../../src/judges/embedded/network'
+import { logistic, OUTPUTS, type Regression } from '../../src/judges/embedded/regression'
 import type { Example } from './examples'
-import { seededRandom, shuffled } from './random'
+import { repeatableRandom, shuffled } from './random'
 import { spreadOf } from './statistics'
 
 const EPOCHS = 30
@@ -24,30 +24,30 @@ function targetsOf({ rank, stuck, follows, newTask }: Example): (number | undefi
   return [...past, ...[stuck, follows, newTask].map(flag => (flag === undefined ? undefined : Number(flag)))]
 }
 
-function dot(unit: Float64Array, inputs: Float64Array): number {
+function dot(weights: Float64Array, inputs: Float64Array): number {
   let sum = 0
-  for (let at = 0; at < unit.length; at++) sum += (unit[at] ?? 0) * (inputs[at] ?? 0)
+  for (let at = 0; at < weights.length; at++) sum += (weights[at] ?? 0) * (inputs[at] ?? 0)
 
   return sum
 }
 
 /** The bias, which comes first, does not decay. */
-function descend(unit: Float64Array, inputs: Float64Array, step: number, decay: number): void {
+function descend(weights: Float64Array, inputs: Float64Array, step: number, decay: number): void {
   const kept = 1 - decay
-  unit[0] = (unit[0] ?? 0) - step
-  for (let at = 1; at < unit.length; at++) unit[at] = (unit[at] ?? 0) * kept - step * (inputs[at] ?? 0)
+  weights[0] = (weights[0] ?? 0) - step
+  for (let at = 1; at < weights.length; at++) weights[at] = (weights[at] ?? 0) * kept - step * (inputs[at] ?? 0)
 }
 
-function learn(units: readonly Float64Array[], { inputs, targets, weight }: Row, rate: number): void {
-  units.forEach((unit, at) => {
+function learn(outputs: readonly Float64Array[], { inputs, targets, weight }: Row, rate: number): void {
+  outputs.forEach((weights, at) => {
     const target = targets[at]
-    const error = target === undefined ? 0 : weight * (logistic(dot(unit, inputs)) - target)
-    descend(unit, inputs, rate * error, rate * (OUTPUT_DECAYS[at] ?? DECAY))
+    const error = target === undefined ? 0 : weight * (logistic(dot(weights, inputs)) - target)
+    descend(weights, inputs, rate * error, rate * (OUTPUT_DECAYS[at] ?? DECAY))
   })
 }
 
-/** Stochastic gradient descent on standardised signals. The network returned takes them raw. */
-export function fitNetwork(samples: readonly Sample[]): Network {
+/** Stochastic gradient descent on standardised signals. The regression returned takes them raw. */
+export function fitRegression(samples: readonly Sample[]): Regression {
   const spreads = (samples[0]?.signals ?? []).map((_, at) => {
     const { mean, deviation } = spreadOf(samples.map(({ signals }) => signals[at] ?? 0))
 
@@ -61,10 +61,10 @@ export function fitNetwork(samples: readonly Sample[]): Network {
 
     return { inputs, targets: targetsOf(example), weight: example.weight * (example.isWritten ? WRITTEN_WEIGHT : 1) }
   })
-  const random = seededRandom(1)
-  const units = OUTPUTS.map(() => new Float64Array(1 + spreads.length))
+  const random = repeatableRandom()
+  const outputs = OUTPUTS.map(() => new Float64Array(1 + spreads.length))
   for (let epoch = 0; epoch < EPOCHS; epoch++)
-    for (const row of shuffled(rows, random)) learn(units, row, LEARNING_RATE * (1 - epoch / EPOCHS) ** 2)
+    for (const row of shuffled(rows, random)) learn(outputs, row, LEARNING_RATE * (1 - epoch / EPOCHS) ** 2)
 
   const forRawSignals = ([bias = 0, ...weights]: Float64Array): number[] => {
     const raw = weights.map((weight, at) => weight / (spreads[at]?.deviation ?? 1))
@@ -73,5 +73,5 @@ export function fitNetwork(samples: readonly Sample[]): Network {
     return [bias - shift, ...raw].map(weight => Number(weight.toFixed(3)))
   }
 
-  return units.map(forRawSignals)
+  return outputs.map(forRawSignals)
 }

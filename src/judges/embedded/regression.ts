@@ -1,8 +1,8 @@
-import { TIERS, type Tier } from '../../routing/tiers'
-import type { Verdict } from '../../routing/verdict'
+import type { Tier } from '../../routing/tiers'
+import { topTier, type Verdict } from '../../routing/verdict'
 
 /** A logistic regression for each of `OUTPUTS`: its bias, then a weight for each signal. */
-export type Network = readonly (readonly number[])[]
+export type Regression = readonly (readonly number[])[]
 
 /** The first four are each the chance of going past a tier, given that the work has reached it. */
 export const OUTPUTS = ['pastTrivial', 'pastQuick', 'pastStandard', 'pastDeep', 'stuck', 'follows', 'newTask'] as const
@@ -12,9 +12,9 @@ const PRICE_OF_DEEP = 1
 
 export const logistic = (logit: number): number => 1 / (1 + Math.exp(-logit))
 
-function weigh(unit: readonly number[], inputs: readonly number[]): number {
-  let sum = unit[0] ?? 0
-  for (let at = 0; at < inputs.length; at++) sum += (unit[at + 1] ?? 0) * (inputs[at] ?? 0)
+function weigh(weights: readonly number[], inputs: readonly number[]): number {
+  let sum = weights[0] ?? 0
+  for (let at = 0; at < inputs.length; at++) sum += (weights[at + 1] ?? 0) * (inputs[at] ?? 0)
 
   return sum
 }
@@ -22,14 +22,13 @@ function weigh(unit: readonly number[], inputs: readonly number[]): number {
 /** The likeliest tier, except that trivial and quick are marked down by the chance of being badly wrong. */
 function guessOf(tiers: Verdict['tiers']): Tier {
   const hard = PRICE_OF_DEEP * (tiers.deep + tiers.max)
-  const merits = { ...tiers, trivial: tiers.trivial - hard, quick: tiers.quick - hard }
 
-  return TIERS.reduce((best, tier) => (merits[tier] > merits[best] ? tier : best))
+  return topTier({ ...tiers, trivial: tiers.trivial - hard, quick: tiers.quick - hard })
 }
 
-export function verdictOf(network: Network, signals: readonly number[]): Verdict {
+export function verdictOf(regression: Regression, signals: readonly number[]): Verdict {
   const [pastTrivial = 0, pastQuick = 0, pastStandard = 0, pastDeep = 0, stuck = 0, follows = 0, newTask = 0] =
-    network.map(unit => logistic(weigh(unit, signals)))
+    regression.map(weights => logistic(weigh(weights, signals)))
   const fromStandard = pastTrivial * pastQuick
   const fromDeep = fromStandard * pastStandard
   const tiers = {
