@@ -11,12 +11,19 @@ import { pruneRecords, writeRecord } from './store'
 import { reportDecisions } from './telemetry'
 
 /** All that a reload would otherwise lose. */
-export type Kept = Pick<
-  Session,
-  'routing' | 'memory' | 'health' | 'failures' | 'shown' | 'savings' | 'facts' | 'restoredModel' | 'lastModel'
-> & {
-  notices: string[]
-}
+const KEPT = [
+  'routing',
+  'memory',
+  'health',
+  'failures',
+  'shown',
+  'savings',
+  'facts',
+  'restoredModel',
+  'lastModel',
+] as const
+
+export type Kept = Pick<Session, (typeof KEPT)[number]> & { notices: string[] }
 
 type Written = {
   queue: Promise<void>
@@ -99,8 +106,8 @@ function enqueue($: EngineInterface, session: Session, write: () => Promise<unkn
     )
   done.queue = done.queue
     .then(write)
-    .then(undefined, complain)
-    .then(undefined, () => undefined) as Promise<void>
+    .then(() => undefined, complain)
+    .catch(() => undefined)
 
   return done.queue
 }
@@ -118,19 +125,8 @@ export function save($: EngineInterface, session: Session): Promise<void> {
 
   return enqueue($, session, () => {
     reportDecisions($, session)
-    const { routing, memory, health, failures, shown, savings, facts, restoredModel, lastModel, home } = session
-    const kept: Kept = {
-      routing,
-      memory,
-      health,
-      failures,
-      shown,
-      savings,
-      facts,
-      restoredModel,
-      lastModel,
-      notices: [...session.notices],
-    }
+    const { routing, facts, home } = session
+    const kept = { ...Object.fromEntries(KEPT.map(name => [name, session[name]])), notices: [...session.notices] }
     const isOwnModelNews = routing.hasSent && done.ownModel !== facts.ownModel
     if (isOwnModelNews) done.ownModel = facts.ownModel
 

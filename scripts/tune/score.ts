@@ -1,5 +1,6 @@
 import { NO_TOKENS } from '../../src/costs/tokens'
 import { NO_TOTALS, plus, savingOf, type Totals } from '../../src/costs/totals'
+import { embeddedAnswer } from '../../src/judges/embedded/judge'
 import type { Judge } from '../../src/judges/judge'
 import { Bill, newTally, type Tally } from '../../src/replay/bill'
 import { ReplayedSession, type Rules, type TurnLine } from '../../src/replay/session'
@@ -47,8 +48,7 @@ export async function playAll(cases: readonly Case[], rules: Rules): Promise<Pla
   for (const conversation of groupBy(cases, each => each.session)) {
     const tally: Tally = newTally()
     let verdict: Verdict | undefined
-    const judge: Judge = async () =>
-      verdict ? { kind: 'verdict', judge: 'embedded', verdict } : { kind: 'abstained', judge: 'embedded' }
+    const judge: Judge = async () => embeddedAnswer(verdict)
     const session = new ReplayedSession(rules, judge, new Bill(tally))
     for (const [at, turn] of turnsOf(conversation).entries()) {
       const each = conversation[at] as Case

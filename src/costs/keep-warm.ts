@@ -1,6 +1,6 @@
 import { modelOf } from './models'
 import { NO_TOKENS, priceOf, type Tokens } from './tokens'
-import { withRead } from './twin'
+import { coldPrompt } from './twin'
 
 /** What a ping adds to the conversation that it reads. */
 const PING: Partial<Tokens> = { input: 30, output: 16 }
@@ -13,5 +13,5 @@ export function pingsWorthSending(modelId: string, size: number, ttlMs: number):
   const priced = (tokens: Tokens): number => priceOf(modelOf(modelId) ? modelId : 'claude-opus-5', tokens) ?? 0
   const warm = { ...NO_TOKENS, cacheRead: size }
 
-  return Math.floor((priced(withRead(warm, 0, ttlMs)) - priced(warm)) / priced({ ...warm, ...PING }))
+  return Math.floor((priced(coldPrompt(size, ttlMs)) - priced(warm)) / priced({ ...warm, ...PING }))
 }

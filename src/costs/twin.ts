@@ -35,6 +35,9 @@ export function withRead(tokens: Tokens, read: number, ttlMs: number): Tokens {
   return { input: tokens.input, output: tokens.output, cacheRead, write5m: written - write1h, write1h }
 }
 
+/** A prompt of `size` tokens that are all written to the cache. */
+export const coldPrompt = (size: number, ttlMs: number): Tokens => withRead({ ...NO_TOKENS, cacheRead: size }, 0, ttlMs)
+
 const isAlive = (cache: Cache | undefined, at: number, ttlMs: number): cache is Cache =>
   cache !== undefined && at - cache.at < ttlMs
 

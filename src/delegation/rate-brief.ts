@@ -1,4 +1,4 @@
-import { rate } from '../judges/embedded/judge'
+import { embeddedAnswer, rate } from '../judges/embedded/judge'
 import type { Judge } from '../judges/judge'
 import { chanceAtLeast, type Verdict } from '../routing/verdict'
 import { cut } from '../text/cut'
@@ -26,8 +26,4 @@ export function rateBrief(prompt: string): Verdict | undefined {
     .reduce((worst, each) => (chanceAtLeast(each, 'deep') > chanceAtLeast(worst, 'deep') ? each : worst), whole)
 }
 
-export const briefJudge: Judge = async ({ prompt }) => {
-  const verdict = rateBrief(prompt)
-
-  return verdict ? { kind: 'verdict', judge: 'embedded', verdict } : { kind: 'abstained', judge: 'embedded' }
-}
+export const briefJudge: Judge = async ({ prompt }) => embeddedAnswer(rateBrief(prompt))

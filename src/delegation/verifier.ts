@@ -1,6 +1,6 @@
+import type { Usage } from '../costs/tokens'
 import { askJson, type Complete } from '../judges/ask-json'
 import type { Redact } from '../judges/disclosure'
-import type { JudgeUsage } from '../judges/judge'
 import { valueAt } from '../records/json'
 import { isTestFile } from '../routing/checks'
 import { oneOf } from '../routing/tiers'
@@ -13,7 +13,7 @@ const FAULTS = ['intent', 'scope', 'gaming'] as const
 export type Fault = (typeof FAULTS)[number]
 
 /** `objections` may quote the work, so they go to the agents and never to a log. `reason` is safe to log. */
-export type Review = { usage?: JudgeUsage; model?: string } & (
+export type Review = { usage?: Usage; model?: string } & (
   | { verdict: 'approved' }
   | { verdict: 'rejected'; fault: Fault; objections: string }
   | { verdict: 'unverified'; reason: string }

@@ -1,5 +1,6 @@
 import { shortNameOf } from '../costs/models'
-import { NO_TOKENS, priceOf } from '../costs/tokens'
+import { priceOf } from '../costs/tokens'
+import { coldPrompt } from '../costs/twin'
 import { dollars } from '../costs/wording'
 import { floorOf, lowestOf, tierInEffect, withoutProject } from '../routing/bounds'
 import { decide } from '../routing/decide'
@@ -9,10 +10,9 @@ import { idOf } from '../routing/reach'
 import type { RoutingState } from '../routing/state'
 import { isAbove, TIERS, type Tier } from '../routing/tiers'
 
-export type Choice = Tier | 'manual'
+export const CHOICES = ['manual', ...TIERS] as const
+export type Choice = (typeof CHOICES)[number]
 export type ChoiceState = { choice: Choice; isCurrent: boolean; isOpen: boolean }
-
-const SHORT_CACHE_MS = 5 * 60_000
 
 /** The tier picker, left to right. */
 export function choicesOf(state: RoutingState, policy: Policy): ChoiceState[] {
@@ -20,7 +20,7 @@ export function choicesOf(state: RoutingState, policy: Policy): ChoiceState[] {
   // A repository's floor gives way to a pick.
   const lowest = lowestOf(state, withoutProject(policy))
 
-  return (['manual', ...TIERS] as const).map(choice => ({
+  return CHOICES.map(choice => ({
     choice,
     isCurrent: choice === current,
     isOpen: choice === 'manual' || choice === current || !isAbove(lowest, choice),
@@ -39,9 +39,9 @@ export function floorsOf(state: RoutingState, policy: Policy): { current: Tier; 
 export function pricedOffer(state: RoutingState, policy: Policy): { model: string; price?: string } | undefined {
   const model = offerOf(state, policy)
   if (!model) return undefined
-  const size = policy.situation.contextTokens
-  const write = state.cacheTtlMs > SHORT_CACHE_MS ? { write1h: size ?? 0 } : { write5m: size ?? 0 }
-  const price = size && state.hasSent ? priceOf(idOf(model, policy.situation), { ...NO_TOKENS, ...write }) : undefined
+  const size = policy.situation.contextTokens ?? 0
+  const cold = coldPrompt(size, state.cacheTtlMs)
+  const price = size && state.hasSent ? priceOf(idOf(model, policy.situation), cold) : undefined
 
   return { model: shortNameOf(model), price: price === undefined ? undefined : dollars(price) }
 }

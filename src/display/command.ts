@@ -1,6 +1,6 @@
 import { oneOf, parseTier, TIERS, type Tier } from '../routing/tiers'
 import { printable } from '../text/printable'
-import type { Choice } from './choices'
+import { CHOICES, type Choice } from './choices'
 
 const PLAIN = ['on', 'off', 'accept', 'decline', 'doctor', 'help'] as const
 const MAX_QUOTED = 40
@@ -20,7 +20,7 @@ export function parseCommand(args: string): Command {
   if (!typed) return { kind: 'open' }
   const kind = oneOf(PLAIN, typed)
   if (kind) return { kind }
-  const choice = oneOf(['manual', ...TIERS], typed)
+  const choice = oneOf(CHOICES, typed)
   if (choice) return { kind: 'choose', choice }
 
   const [, afterFloor] = /^floor(\s.*|)$/is.exec(typed) ?? []

@@ -1,4 +1,5 @@
 import { TIERS } from '../routing/tiers'
+import { CHOICES } from './choices'
 import type { BandParts } from './fit'
 
 type Controls = Record<'tiers' | 'floor' | 'recent', boolean>
@@ -12,7 +13,7 @@ const longest = Math.max(...TIERS.map(tier => tier.length))
 /** A list keeps the width of its longest value, so that a pick moves nothing. */
 export const listColumns = (label: string): number => `${label}: `.length + longest + ' ▾'.length
 
-const BUTTONS = ['manual', ...TIERS].map(choice => `[${choice}]`).join('').length
+const BUTTONS = CHOICES.map(choice => `[${choice}]`).join('').length
 const TIER_COLUMNS = { labelled: 'Tier:'.length + BUTTONS, buttons: BUTTONS, list: listColumns('Tier') }
 
 // Roomiest first, each with the least that it must leave for the line.

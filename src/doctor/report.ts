@@ -1,3 +1,4 @@
+import { plural } from '../text/counts'
 import { mask } from '../text/mask'
 import { printable } from '../text/printable'
 
@@ -36,7 +37,7 @@ export function reportLines(
   const counted = (level: Check['level'], noun: string): string => {
     const count = checks.filter(check => check.level === level).length
 
-    return count > 0 ? `${count} ${noun}${count > 1 ? 's' : ''}` : ''
+    return count > 0 ? plural(count, noun) : ''
   }
   const found = [counted('fail', 'failure'), counted('warn', 'warning')].filter(Boolean).join(' and ')
 

@@ -1,3 +1,4 @@
+import type { Usage } from '../costs/tokens'
 import type { Effort, Tier } from '../routing/tiers'
 import type { Verdict } from '../routing/verdict'
 
@@ -30,16 +31,8 @@ export type Question = { prompt: string; conversation?: Conversation }
 
 export type JudgeName = 'embedded' | 'haiku' | 'jev' | 'laya' | 'kev'
 
-/** The tokens of a call on the user's own account, as the host counts them. */
-export type JudgeUsage = {
-  input_tokens: number
-  output_tokens: number
-  cache_read_input_tokens: number
-  cache_creation_input_tokens: number
-}
-
-/** `model` names what answered, where the judge says. */
-export type Answer = { judge: JudgeName; model?: string; usage?: JudgeUsage } & (
+/** `model` names what answered, where the judge says. `usage` is that of a call on the user's own account. */
+export type Answer = { judge: JudgeName; model?: string; usage?: Usage } & (
   | { kind: 'verdict'; verdict: Verdict }
   /** The judge works, but has too little to go on. */
   | { kind: 'abstained' }
@@ -54,7 +47,7 @@ export type JudgeCall = {
   outcome: Answer['kind']
   reason?: string
   model?: string
-  usage?: JudgeUsage
+  usage?: Usage
 }
 
 /** Never throws and never outlasts its deadline: a failure is an `Answer`. */

@@ -1,7 +1,7 @@
 import { isObject } from '../records/json'
 import { PROJECT_FILE } from '../records/paths'
 import type { ProjectRules } from '../records/project-file'
-import { isAbove, TIERS, type Tier } from '../routing/tiers'
+import { highestOf, isAbove, type Tier } from '../routing/tiers'
 import { plural } from '../text/counts'
 import { cut } from '../text/cut'
 import { fromRoot, matcherOf, pathsNamedIn } from './paths'
@@ -45,8 +45,6 @@ export function workInTools(uses: readonly { name: string; input: unknown }[]): 
   return work
 }
 
-const highest = (tiers: readonly (Tier | undefined)[]): Tier | undefined => TIERS.findLast(tier => tiers.includes(tier))
-
 /** A name with its plugin means that plugin's skill alone. One without means any skill of that name. */
 function stageOf({ stages }: ProjectRules, skill: string): Tier | undefined {
   const name = skill.trim().toLowerCase().replace(/^\//, '')
@@ -62,8 +60,8 @@ export function matchWork(rules: ProjectRules, work: Work, roots: readonly strin
   const met = rules.floors.filter(({ words, paths }) => hasWord(words) || matchers.some(matches => matches(paths)))
 
   return {
-    tier: highest(met.map(rule => rule.tier)),
-    stage: highest(work.skills.map(skill => stageOf(rules, skill))),
+    tier: highestOf(met.map(rule => rule.tier)),
+    stage: highestOf(work.skills.map(skill => stageOf(rules, skill))),
     tickets: inside(work.opened).filter(path => matcherOf(path)(rules.tickets)),
   }
 }

@@ -5,9 +5,7 @@ import { strengthOf, unlessOwn } from './reach'
 import { routeOf } from './route'
 import type { Requirement, RoutingState } from './state'
 import { isFollowUp } from './tier-rules'
-import { atLeast, effortRank, type Tier } from './tiers'
-
-const higher = (one?: Tier, other?: Tier): Tier | undefined => (one ? atLeast(one, other) : other)
+import { effortRank, highestOf } from './tiers'
 
 const unlessEmpty = (requirement: Requirement): Requirement | undefined =>
   Object.values(requirement).some(Boolean) ? requirement : undefined
@@ -19,7 +17,7 @@ function requirementFor(last: Requirement, { verdict, isCommand, requirement = {
   if (isCommand || !(isCarriedOn || isUnknown)) return requirement
   const { model, effort } = isCarriedOn && !requirement.model && !requirement.effort ? last : requirement
 
-  return { tier: higher(requirement.tier, last.tier), stage: requirement.stage ?? last.stage, model, effort }
+  return { tier: highestOf([requirement.tier, last.tier]), stage: requirement.stage ?? last.stage, model, effort }
 }
 
 /** A ticket's model was for the ticket, so the work after it gets at least its own tier's. */
@@ -47,8 +45,8 @@ export function underTurnRule(state: RoutingState, met: Requirement, policy: Pol
   const { model = ownModel, effort = ownEffort ?? 'medium' } = routeOf(state, policy)
   const last = state.requirement ?? {}
   const requirement = {
-    tier: higher(met.tier, last.tier),
-    stage: higher(met.stage, last.stage),
+    tier: highestOf([met.tier, last.tier]),
+    stage: highestOf([met.stage, last.stage]),
     model: met.model && strengthOf(met.model) > strengthOf(model) ? met.model : last.model,
     effort: met.effort && effortRank(met.effort) > effortRank(effort) ? met.effort : last.effort,
   }

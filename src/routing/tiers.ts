@@ -28,6 +28,10 @@ export function atLeast(tier: Tier, ...floors: (Tier | undefined)[]): Tier {
   return floors.reduce<Tier>((highest, floor) => (floor && isAbove(floor, highest) ? floor : highest), tier)
 }
 
+/** The highest of the tiers that are set. */
+export const highestOf = (tiers: readonly (Tier | undefined)[]): Tier | undefined =>
+  TIERS.findLast(tier => tiers.includes(tier))
+
 /** `tier`, lowered to the lowest of the ceilings that are set. */
 export function atMost(tier: Tier, ...ceilings: (Tier | undefined)[]): Tier {
   return ceilings.reduce<Tier>((lowest, ceiling) => (ceiling && isAbove(lowest, ceiling) ? ceiling : lowest), tier)

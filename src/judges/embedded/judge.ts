@@ -1,5 +1,5 @@
 import type { Verdict } from '../../routing/verdict'
-import type { Judge, Question } from '../judge'
+import type { Answer, Judge, Question } from '../judge'
 import { type Model, rateWith, unpack } from './model'
 import { PACKED_MODEL } from './weights'
 
@@ -12,8 +12,7 @@ export function rate(question: Question): Verdict | undefined {
   return rateWith(model, question)
 }
 
-export const embeddedJudge: Judge = async question => {
-  const verdict = rate(question)
+export const embeddedAnswer = (verdict: Verdict | undefined): Answer =>
+  verdict ? { kind: 'verdict', judge: 'embedded', verdict } : { kind: 'abstained', judge: 'embedded' }
 
-  return verdict ? { kind: 'verdict', judge: 'embedded', verdict } : { kind: 'abstained', judge: 'embedded' }
-}
+export const embeddedJudge: Judge = async question => embeddedAnswer(rate(question))
