@@ -8,6 +8,9 @@ const MANAGED_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
   win32: 'C:/Program Files/ClaudeCode',
 }
 
+/** Where Claude Code keeps the user's own settings and transcripts. */
+export const claudeFolder = (): string => process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude')
+
 const merged = (lower: JsonObject, higher: JsonObject): JsonObject => {
   const entries = Object.entries(higher).map(([key, value]) => {
     const under = lower[key]
@@ -22,7 +25,7 @@ const merged = (lower: JsonObject, higher: JsonObject): JsonObject => {
 /** Claude Code's settings files for a session in `folder`, merged, with this process's environment under their `env`. */
 export function claudeSettings(folder: string): JsonObject {
   const files = [
-    join(process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude'), 'settings.json'),
+    join(claudeFolder(), 'settings.json'),
     join(folder, '.claude/settings.json'),
     join(folder, '.claude/settings.local.json'),
     join(MANAGED_FOLDERS[process.platform] ?? '/etc/claude-code', 'managed-settings.json'),

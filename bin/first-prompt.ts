@@ -57,7 +57,7 @@ export async function decideFirstPrompt(
   const verdict = answer?.kind === 'verdict' ? answer.verdict : (answer?.kind ?? 'skipped')
   const event: PromptEvent = { kind: 'prompt', verdict, marker }
   const policy = firstPolicy(tables, folder)
-  const unruled = decide(FRESH, event, policy).decision as Decision
+  const unruled = decide(FRESH, event, policy).decision
   const hasRules = existsSync(`${folder}/${PROJECT_FILE}`)
   const ruled = hasRules && (await import('./project-rules')).rulesFor(text, folder)
   if (!ruled) return { decision: unruled, unruled, answer, policy }
@@ -65,5 +65,5 @@ export async function decideFirstPrompt(
   const { project, requirement } = ruled
   const { decision } = decide(FRESH, { ...event, requirement }, { ...policy, project })
 
-  return { decision: decision as Decision, unruled, answer, policy }
+  return { decision, unruled, answer, policy }
 }

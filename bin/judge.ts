@@ -1,8 +1,8 @@
 import { homedir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
-import { chosenByAuto, chosenByName, parseJudgeSetting } from '../src/judges/choice'
+import { chosenByAuto, chosenByName, type JudgeChoice, parseJudgeSetting } from '../src/judges/choice'
 import { embeddedJudge } from '../src/judges/embedded/judge'
-import type { Judge, JudgeName } from '../src/judges/judge'
+import type { Judge } from '../src/judges/judge'
 import { PRESETS } from '../src/judges/presets'
 import { isSuppliedBy } from '../src/judges/repository-env'
 import { resolveServer, type ServerSettings } from '../src/judges/server'
@@ -37,7 +37,7 @@ function trustedVariable(env: NodeJS.ProcessEnv, name: string): string | undefin
 }
 
 /** The judge that the flags name, or else the environment. Under `auto`, the embedded judge answers if Jev fails. */
-export function cliJudge(flags: JudgeFlags, env: NodeJS.ProcessEnv): { name: JudgeName; why: string; judge: Judge } {
+export function cliJudge(flags: JudgeFlags, env: NodeJS.ProcessEnv): JudgeChoice & { judge: Judge } {
   const typed = filled(flags.judge) ?? trustedVariable(env, 'TIERGEAR_JUDGE') ?? 'auto'
   const setting = parseJudgeSetting(typed)
   if (!setting || setting === 'haiku') {
@@ -45,7 +45,7 @@ export function cliJudge(flags: JudgeFlags, env: NodeJS.ProcessEnv): { name: Jud
     const problem = setting ? 'answers only inside Claude Code' : 'is no judge'
     throw new UsageError(`${source}: ${JSON.stringify(typed)} ${problem}. Choose auto, embedded, jev, laya or kev.`)
   }
-  if (setting === 'embedded') return { name: setting, why: chosenByName(setting).why, judge: embeddedJudge }
+  if (setting === 'embedded') return { ...chosenByName(setting), judge: embeddedJudge }
 
   const serverName = setting === 'auto' ? 'jev' : setting
   const settings: ServerSettings = {
@@ -54,8 +54,8 @@ export function cliJudge(flags: JudgeFlags, env: NodeJS.ProcessEnv): { name: Jud
     apiKey: trustedVariable(env, 'TIERGEAR_JUDGE_API_KEY'),
     presetKey: trustedVariable(env, PRESETS[serverName].keyVariable),
   }
-  const { name, why, isAuto } = setting === 'auto' ? chosenByAuto(settings, false) : chosenByName(setting)
-  if (name === 'embedded') return { name, why, judge: embeddedJudge }
+  const choice = setting === 'auto' ? chosenByAuto(settings, false) : chosenByName(setting)
+  if (choice.name === 'embedded') return { ...choice, judge: embeddedJudge }
 
   const remote: Judge = async question => {
     // Loading undici takes longer than a whole command that needs no remote judge.
@@ -67,10 +67,10 @@ export function cliJudge(flags: JudgeFlags, env: NodeJS.ProcessEnv): { name: Jud
   const remoteOrEmbedded: Judge = async question => {
     const answer = await remote(question)
     if (answer.kind !== 'failed') return answer
-    warn(`${name} failed (${answer.reason}), so the embedded judge answers`)
+    warn(`${choice.name} failed (${answer.reason}), so the embedded judge answers`)
 
     return embeddedJudge(question)
   }
 
-  return { name, why, judge: isAuto ? remoteOrEmbedded : remote }
+  return { ...choice, judge: choice.isAuto ? remoteOrEmbedded : remote }
 }

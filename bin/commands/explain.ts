@@ -72,10 +72,10 @@ function linesOf(first: FirstPrompt, explanation: Explanation): string[] {
 }
 
 async function explain(typed: string, flags: JudgeFlags & { json?: boolean }): Promise<void> {
-  const { judge, name, why } = cliJudge(flags, process.env)
+  const { judge, name, isAuto } = cliJudge(flags, process.env)
   const prompt = await textOf('prompt', typed)
   const first = await decideFirstPrompt(prompt, judge, loadTables().claude)
-  const explanation = explanationOf(first, name === 'embedded' && why.startsWith('auto'))
+  const explanation = explanationOf(first, isAuto && name === 'embedded')
   if (flags.json) printJson(explanation)
   else print(...linesOf(first, explanation))
 }

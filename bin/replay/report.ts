@@ -1,5 +1,5 @@
 import { FAMILIES, type Family } from '../../src/costs/models'
-import { NO_TOTALS, plus, savingOf, type Totals } from '../../src/costs/totals'
+import { knownSavingOf, sumOf, type Totals } from '../../src/costs/totals'
 import { EQUAL_TOKENS, outcomeOf } from '../../src/costs/wording'
 import type { JudgeName } from '../../src/judges/judge'
 import { strengthOf } from '../../src/routing/reach'
@@ -34,7 +34,7 @@ export type Report = {
 
 export function reportOf({ tally, sessions, tiers }: Outcome, judge: JudgeName): Report {
   const days = [...tally.days].sort(([one], [other]) => one - other)
-  const totals = days.reduce((sum, [, day]) => plus(sum, day), NO_TOTALS)
+  const totals = sumOf(days.map(([, day]) => day))
 
   return {
     judge,
@@ -42,7 +42,7 @@ export function reportOf({ tally, sessions, tiers }: Outcome, judge: JudgeName):
     prompts: [...tiers.values()].reduce((sum, count) => sum + count, 0),
     asRan: tally.asRan,
     totals,
-    saving: totals.requests === 0 && totals.unpriced > 0 ? null : savingOf(totals),
+    saving: knownSavingOf(totals),
     subagents: tally.subagents,
     singleModel: { ...tally.alone, best: tally.bestSingle },
     tiers: Object.fromEntries([...TIERS, null].map(tier => [tier ?? 'none', tiers.get(tier) ?? 0])),

@@ -1,13 +1,13 @@
 import { readdirSync, realpathSync, statSync } from 'node:fs'
-import { homedir } from 'node:os'
 import { join } from 'node:path'
+import { claudeFolder } from '../claude-settings'
 import { isMissing } from '../files'
 import { UsageError } from '../usage-error'
 
 export type Transcript = { path: string; size: number; modifiedAt: number }
 
 /** Where Claude Code keeps the user's own. */
-export const ownFolder = (): string => join(process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude'), 'projects')
+export const ownFolder = (): string => join(claudeFolder(), 'projects')
 
 function below(folder: string): string[] {
   return readdirSync(folder, { withFileTypes: true }).flatMap(entry => {

@@ -1,8 +1,8 @@
 import { isDecisionLine } from '../../src/records/log'
-import { TIERS } from '../../src/routing/tiers'
 import { countIn, plural } from '../../src/text/counts'
 import { barChart, paint } from '../style'
 import type { Tally } from './tally'
+import { inTierOrder } from './tally'
 
 const CHANGES = ['set', 'up', 'down', 'hold']
 
@@ -23,7 +23,7 @@ export function decisionTally(): Tally {
     },
     report() {
       const byChange = CHANGES.map(change => [change, changes.get(change) ?? 0] as const)
-      const byTier = [...TIERS, 'unset'].map(tier => [tier, tiers.get(tier) ?? 0] as const)
+      const byTier = inTierOrder(tiers)
       const total = `${plural(decisions, 'decision')} in ${plural(logs.size, 'session')}`
       const charts = [
         '',

@@ -1,12 +1,11 @@
-import { NO_TOTALS, plus, savingOf } from '../../src/costs/totals'
+import { knownSavingOf, NO_TOTALS, plus } from '../../src/costs/totals'
 import { dollars, outcomeOf } from '../../src/costs/wording'
 import { isDelegationLine } from '../../src/records/delegation-lines'
 import { isTotals } from '../../src/records/savings-line'
-import { TIERS } from '../../src/routing/tiers'
 import { countIn, plural } from '../../src/text/counts'
 import { printable } from '../../src/text/printable'
 import { barChart, paint } from '../style'
-import { largestFirst, type Tally } from './tally'
+import { inTierOrder, largestFirst, type Tally } from './tally'
 
 const sumOf = (counts: Map<string, number>): number => [...counts.values()].reduce((sum, count) => sum + count, 0)
 
@@ -39,7 +38,7 @@ export function delegationTally(): Tally {
     },
     report() {
       const count = sumOf(agents)
-      const byTier = [...TIERS, 'unset'].map(tier => [tier, tiers.get(tier) ?? 0] as const)
+      const byTier = inTierOrder(tiers)
       const [approved = 0, rejected = 0, unverified = 0] = ['approved', 'rejected', 'unverified'].map(
         verdict => [...lastVerdicts.values()].filter(last => last === verdict).length,
       )
@@ -60,7 +59,7 @@ export function delegationTally(): Tally {
         agents: Object.fromEntries(largestFirst(agents)),
         verifier: { verified, approved, rejected, unverified, rejections },
         escalations: Object.fromEntries(escalations),
-        savings: { ...totals, saving: outcomeOf(totals) === 'unknown' ? null : savingOf(totals) },
+        savings: { ...totals, saving: knownSavingOf(totals) },
       }
 
       return { json: { delegations }, text: count > 0 ? text : [] }

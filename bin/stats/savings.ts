@@ -1,4 +1,4 @@
-import { NO_TOTALS, plus, savingOf, type Totals } from '../../src/costs/totals'
+import { knownSavingOf, NO_TOTALS, plus, savingOf, sumOf, type Totals } from '../../src/costs/totals'
 import { chargesOf, dollars, EQUAL_TOKENS, outcomeOf } from '../../src/costs/wording'
 import { isSavingsLine } from '../../src/records/savings-line'
 import { plural } from '../../src/text/counts'
@@ -37,9 +37,9 @@ export function savingsTally(since: number): Tally {
     },
     report() {
       const each = [...sessions.values()].map(({ before, last }) => plus(last, before, -1))
-      const totals = each.reduce((sum, session) => plus(sum, session), NO_TOTALS)
+      const totals = sumOf(each)
       const losing = each.filter(session => outcomeOf(session).startsWith('lost')).length
-      const saving = outcomeOf(totals) === 'unknown' ? null : savingOf(totals)
+      const saving = knownSavingOf(totals)
 
       return {
         json: { savings: { ...totals, saving, sessions: each.length, losingSessions: losing, caveat: EQUAL_TOKENS } },

@@ -1,4 +1,5 @@
 import type { LogLine } from '../../src/records/log'
+import { TIERS } from '../../src/routing/tiers'
 
 /** One section of `stats`. It is shown every line in the period, and counts those that are its own. */
 export type Tally = {
@@ -9,3 +10,6 @@ export type Tally = {
 }
 
 export const largestFirst = <Key>(counts: Map<Key, number>): [Key, number][] => [...counts].sort((a, b) => b[1] - a[1])
+
+export const inTierOrder = (counts: Map<string, number>): [string, number][] =>
+  [...TIERS, 'unset'].map(tier => [tier, counts.get(tier) ?? 0])

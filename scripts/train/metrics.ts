@@ -7,7 +7,7 @@ export type Judged = { tier: Tier; verdict: Verdict | undefined }
 
 const BAND_EDGES = [0, 0.05, 0.1, 0.2, 0.3, 0.5, 0.75, 1.01]
 
-const rounded = (value: number): number => Number(value.toFixed(3))
+export const rounded = (value: number): number => Number(value.toFixed(3))
 
 export function meanOf<Item>(items: readonly Item[], measure: (item: Item) => number | boolean): number {
   return rounded(average(items.map(item => Number(measure(item)))))

@@ -1,5 +1,5 @@
 import { NO_TOKENS } from '../../src/costs/tokens'
-import { NO_TOTALS, plus, savingOf, type Totals } from '../../src/costs/totals'
+import { savingOf, sumOf, type Totals } from '../../src/costs/totals'
 import { embeddedAnswer } from '../../src/judges/embedded/judge'
 import type { Judge } from '../../src/judges/judge'
 import { Bill, newTally, type Tally } from '../../src/replay/bill'
@@ -7,6 +7,7 @@ import { ReplayedSession, type Rules, type TurnLine } from '../../src/replay/ses
 import type { MainRequest, Turn } from '../../src/replay/turn'
 import { type Effort, isAbove, type Tier } from '../../src/routing/tiers'
 import type { Verdict } from '../../src/routing/verdict'
+import { meanOf, rounded } from '../train/metrics'
 import { groupBy } from '../train/statistics'
 
 const OWN = { model: 'opus', effort: 'medium' } as const
@@ -41,8 +42,6 @@ function turnsOf(cases: readonly Case[]): Turn[] {
   })
 }
 
-const sumOf = (all: Iterable<Totals>): Totals => [...all].reduce((sum, each) => plus(sum, each), NO_TOTALS)
-
 export async function playAll(cases: readonly Case[], rules: Rules): Promise<Played[]> {
   const played: Played[] = []
   for (const conversation of groupBy(cases, each => each.session)) {
@@ -62,9 +61,8 @@ export async function playAll(cases: readonly Case[], rules: Rules): Promise<Pla
   return played
 }
 
-const rounded = (share: number): number => Number(share.toFixed(3))
 const shareOf = (played: readonly Played[], test: (line: TurnLine) => boolean): number =>
-  rounded(played.filter(({ line }) => test(line)).length / played.length)
+  meanOf(played, ({ line }) => test(line))
 
 export function figuresOf(played: readonly Played[]): Record<string, number> {
   const totals = sumOf(played.map(each => each.totals))

@@ -28,6 +28,8 @@ export function plus(totals: Totals, more: Partial<Totals>, sign: 1 | -1 = 1): T
   return sum
 }
 
+export const sumOf = (all: Iterable<Totals>): Totals => [...all].reduce((sum, each) => plus(sum, each), NO_TOTALS)
+
 export type Run = { model: string; tokens: Tokens }
 
 /** One request, as routed and on the own model. */
@@ -41,3 +43,7 @@ export function compare(routed: Run, own: Run): Totals {
 
 /** Negative when routing cost more. */
 export const savingOf = ({ own, routed }: Totals): number => own - routed
+
+/** Null when nothing had a price. */
+export const knownSavingOf = (totals: Totals): number | null =>
+  totals.requests === 0 && totals.unpriced > 0 ? null : savingOf(totals)

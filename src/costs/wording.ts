@@ -1,24 +1,27 @@
 import { plural } from '../text/counts'
-import { savingOf, type Totals } from './totals'
+import { knownSavingOf, savingOf, type Totals } from './totals'
 
 /** Goes wherever a saving is shown. */
 export const EQUAL_TOKENS =
   'List prices, with token counts held equal: the effect of effort and any change in quality are not in it.'
 
+/** A smaller amount rounds to nothing. */
+const LEAST_SHOWN = 0.00005
+
 /** `$1,234.50`, with more decimals under ten cents so that a small amount does not read as nothing. */
 export function dollars(amount: number): string {
   const size = Math.abs(amount)
-  const digits = size >= 0.1 || size < 0.00005 ? 2 : size >= 0.01 ? 3 : 4
-  const figure = size.toFixed(digits).replace(/\B(?=(\d{3})+\.)/g, ',')
+  const finest = size < 0.01 ? 4 : 3
+  const figure = size.toFixed(size >= 0.1 || size < LEAST_SHOWN ? 2 : finest).replace(/\B(?=(\d{3})+\.)/g, ',')
 
-  return `${amount <= -0.00005 ? '-' : ''}$${figure}`
+  return `${amount <= -LEAST_SHOWN ? '-' : ''}$${figure}`
 }
 
 /** `saved $1.20 (31%)`, `lost $0.40 (8%)`, `no difference`, or `unknown` when nothing had a price. */
 export function outcomeOf(totals: Totals): string {
-  const saving = savingOf(totals)
-  if (totals.requests === 0 && totals.unpriced > 0) return 'unknown'
-  if (Math.abs(saving) < 0.00005) return 'no difference'
+  const saving = knownSavingOf(totals)
+  if (saving === null) return 'unknown'
+  if (Math.abs(saving) < LEAST_SHOWN) return 'no difference'
   const share = totals.own > 0 ? ` (${Math.round((Math.abs(saving) / totals.own) * 100)}%)` : ''
 
   return `${saving > 0 ? 'saved' : 'lost'} ${dollars(Math.abs(saving))}${share}`

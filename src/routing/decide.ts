@@ -1,6 +1,6 @@
 import { shortNameOf } from '../costs/models'
 import { tierInEffect } from './bounds'
-import type { Decision, Route, RoutingEvent } from './events'
+import type { Decision, PromptEvent, Route, RoutingEvent } from './events'
 import { anchored, byHand, floored, picked } from './hand-rules'
 import { chooseModel, isBelowOwn, offerOf } from './model-rules'
 import type { Policy } from './policy'
@@ -138,6 +138,8 @@ function onRequirement(state: RoutingState, event: DecidingEvent, policy: Policy
 }
 
 /** The one way in which routing changes. Pure: the hooks, `launch` and `replay` all get the same answer from it. */
+export function decide(state: RoutingState, event: PromptEvent, policy: Policy): Required<Outcome>
+export function decide(state: RoutingState, event: RoutingEvent, policy: Policy): Outcome
 export function decide(state: RoutingState, event: RoutingEvent, policy: Policy): Outcome {
   switch (event.kind) {
     case 'step':
