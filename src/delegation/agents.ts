@@ -26,7 +26,10 @@ export function parseDefinition(text: string): { name: string; isRouteNamed: boo
       ?.replace(/^[^:]*:|\s#.*|["']/g, '')
       .trim()
   const name = field('name')
-  const isRouteNamed = [field('model'), field('effort')].some(value => value && value.toLowerCase() !== 'inherit')
+  // A limit on turns was set for the model that it runs on, and a pause or a send-back would use them up.
+  const isRouteNamed = [field('model'), field('effort'), field('maxturns')].some(
+    value => value && value.toLowerCase() !== 'inherit',
+  )
 
   return name ? { name, isRouteNamed } : undefined
 }

@@ -76,7 +76,8 @@ export function startCourse({ agent, assessment, own, requirement }: Start, boun
   const top = definedTier ? topOf(own, bounds.policy) : own
   const most = requirement?.effort && assessment.reason !== 'search' ? 'max' : (top.effort ?? 'medium')
   const policy = policyUnder(top, bounds.policy, lower(most, bounds.policy.situation.maxEffort))
-  const isSearch = assessment.reason === 'search' && isAbove('standard', floorOf(FRESH, policy))
+  const floors = [floorOf(FRESH, policy), requirement?.tier, requirement?.stage]
+  const isSearch = assessment.reason === 'search' && floors.every(floor => !floor || isAbove('standard', floor))
   const { state, decision } = decide(
     { ...FRESH, blocked: bounds.blocked },
     {

@@ -140,6 +140,14 @@ describe("a subagent's course", () => {
     expect(pairOf(start(SEARCH, policyOn(OPUS, { minTier: 'standard' })).sent)).toBe('sonnet/medium')
   })
 
+  it("obeys a repository's word floor and stage for a search, and no ticket", () => {
+    const sentUnder = (requirement: Requirement) => pairOf(start(SEARCH, policyOn(OPUS), requirement).sent)
+
+    expect(sentUnder({ tier: 'deep' })).toBe('opus/medium')
+    expect(sentUnder({ stage: 'standard' })).toBe('sonnet/medium')
+    expect(sentUnder({ tier: 'quick', model: 'opus' })).toBe('haiku/medium')
+  })
+
   it('passes over a model that cannot keep auto mode', () => {
     const course = start(SEARCH, policyOn(OPUS, {}, { mode: 'auto', aliases: { haiku: 'claude-haiku-4-5' } }))
 

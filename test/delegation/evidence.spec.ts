@@ -14,6 +14,7 @@ describe("an agent's definition", () => {
     ['---\nname: a\nmodel: opus\n---\n', true],
     ['\uFEFF---\r\nname: "a" \r\nModel : opus # strong\r\n---\r\n', true],
     ['---\nname: a\neffort: high\n---\n', true],
+    ['---\nname: a\nmaxTurns: 5\n---\n', true],
     ["---\nname: a\nmodel: 'Inherit'\n---\n", false],
     ['---\nname: a\ndescription: |\n  model: opus\n---\nmodel: opus\n', false],
   ])('%j names a route: %s', (text, isRouteNamed) => {
