@@ -1,11 +1,10 @@
-import type { ConfigRow, EngineInterface, Settings } from 'claude-code'
+import type { ConfigRow, EngineInterface, SessionCost, Settings } from 'claude-code'
 import { FAMILIES, traitsOf } from '../src/costs/models'
 import { isSupported, OLDEST_HOST } from '../src/doctor/checks'
 import { aliasesIn } from '../src/routing/aliases'
 import type { Situation } from '../src/routing/policy'
 import { idOf } from '../src/routing/reach'
 import { parseEffort } from '../src/routing/tiers'
-import { reconcile } from './savings'
 import type { Session } from './session'
 import { noteLimits } from './usage-limit'
 
@@ -103,8 +102,12 @@ function hasSmallerWindow({ facts, rules }: Session): boolean {
   return models.some(model => traitsOf(idOf(model, facts)).window < ownWindow)
 }
 
-/** Brings the facts that change between prompts up to date. */
-export async function refreshFacts($: EngineInterface, session: Session, promptLength: number): Promise<void> {
+/** Brings the facts that change between prompts up to date, and gives the session's cost, which comes with them. */
+export async function refreshFacts(
+  $: EngineInterface,
+  session: Session,
+  promptLength: number,
+): Promise<SessionCost | undefined> {
   const { facts } = session
   const [{ context, rateLimits, cost }, surfaces] = await Promise.all([$.session.usage(), $.session.surfaces()])
   // Estimating the size takes up to a tenth of a second, so it is done only when a model might not hold it.
@@ -112,8 +115,9 @@ export async function refreshFacts($: EngineInterface, session: Session, promptL
     context.tokens === undefined && hasSmallerWindow(session)
       ? (await $.session.usage({ breakdown: 'summary' })).context.breakdown?.totalTokens
       : undefined
-  reconcile(session, cost)
   facts.contextTokens = (context.tokens ?? estimate ?? 0) + Math.ceil(promptLength / CHARS_PER_TOKEN)
   facts.isAttended = surfaces.length > 0
   noteLimits($, session, rateLimits)
+
+  return cost
 }

@@ -2,15 +2,13 @@ import type { TurnStepInput } from 'claude-code'
 import { pairOf, type Sent } from '../src/display/line'
 import type { Step } from './fallback'
 
-/** Well under the number of Stop blocks in a row that the host allows, past which a pause would end the turn. */
-export const MAX_PAUSES = 4
-
 /** By agent id. The main loop has none. */
 const paused = new Map<string | undefined, string>()
 
 /**
  * A step that holds only tool results cannot carry a new effort. This answers it in the model's place; the loop's Stop
- * hook then blocks with `resumeMessage`, and the request that follows begins with a message, which can.
+ * hook then blocks with `resumeMessage`, and the request that follows begins with a message, which can. The host
+ * limits Stop blocks in a row, but counts afresh after a tool call, and every pause follows one.
  */
 export async function* pause(e: TurnStepInput, to: Sent): Step {
   const answer = `Switching to ${pairOf(to)}.`

@@ -11,7 +11,7 @@ import { bestGuess } from '../src/routing/verdict'
 import { refreshFacts } from './host-facts'
 import { consult } from './judge'
 import { promptRequirement } from './project'
-import { bookJudges } from './savings'
+import { bookJudges, reconcile } from './savings'
 import { advance, lineFor, newTurn, policyOf, routeNow, type Session } from './session'
 
 const TYPED_ORIGINS: readonly string[] = ['composer', 'bridge', 'sdk']
@@ -89,7 +89,7 @@ async function takePrompt(
   turn.isUntouched = true
   const [requirement] = await Promise.all([
     promptRequirement($, session, text, e.command?.name),
-    refreshFacts($, session, text.length),
+    refreshFacts($, session, text.length).then(cost => reconcile(session, cost)),
   ])
   const { verdict, details } = await judged($, session, { text, marker, isCommand }, signal)
   if (signal.aborted) {

@@ -14,7 +14,7 @@ import { watchPane } from './pane'
 import { forUsersHooks, resumeMessage } from './pause'
 import { submitPrompt } from './prompt'
 import { finishSaving, save } from './save'
-import { bookCompaction, settle } from './savings'
+import { bookCompaction, settle, untilBooked } from './savings'
 import { advance } from './session'
 import { mainStep } from './step'
 import { subagentStep } from './subagents/step'
@@ -64,7 +64,7 @@ export const register: Register = (on, options) => {
 
   on('turn.step', async function* ($, e, next) {
     const session = await sessionOf($, options)
-    if (session && e.agentId !== undefined) return yield* subagentStep($, session, e, next)
+    if (session && e.agentId !== undefined) return yield* untilBooked(subagentStep($, session, e, next))
     if (!session?.isOn) return yield* next(session ? passWhileOff(session, e) : e)
 
     return yield* mainStep($, session, e, next)
@@ -72,8 +72,9 @@ export const register: Register = (on, options) => {
 
   on('tool.call', async ($, e, next) => {
     const result = await next(e)
+    // After /clear, a background subagent's call can be the first to need the session.
+    if (e.agentId !== undefined && (await sessionOf($, options))?.isOn) await noteSubagentTool($, e, result)
     const session = activeSession()
-    if (session && e.agentId !== undefined) await noteSubagentTool($, e, result)
 
     return session && e.agentId === undefined ? climb($, session, e, result) : result
   })

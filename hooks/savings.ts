@@ -18,6 +18,7 @@ import type { JudgeCall } from '../src/judges/judge'
 import { parseLogLine } from '../src/records/log'
 import { isSavingsLine, type SavingsLine } from '../src/records/savings-line'
 import type { Effort } from '../src/routing/tiers'
+import type { Step } from './fallback'
 import { addToLog, type Session } from './session'
 
 /** `logged` is the totals as the log last had them. */
@@ -55,9 +56,24 @@ export function bookJudges({ savings }: Session, calls: readonly JudgeCall[]): v
   for (const call of calls) savings.ledger = withOverhead(savings.ledger, judgeCost(call), call.usage !== undefined)
 }
 
-/** Squares the ledger with the cost that the host reports. */
+let openSteps = 0
+
+/** Wraps a step that can overlap the main loop's prompts and turn ends, until its request is booked. */
+export async function* untilBooked(step: Step): Step {
+  openSteps += 1
+  try {
+    return yield* step
+  } finally {
+    openSteps -= 1
+  }
+}
+
+/**
+ * Squares the ledger with the cost that the host reports. The host counts a request before its step returns, so one
+ * that is under way would pass for a side request and then be booked again. Call between the main loop's steps.
+ */
 export function reconcile({ savings, isShadow, facts, restoredModel }: Session, cost: SessionCost | undefined): void {
-  if (!cost || cost.hasUnknownPrice || isShadow) return
+  if (!cost || cost.hasUnknownPrice || isShadow || openSteps > 0) return
   savings.ledger = reconciled(savings.ledger, cost.usd, restoredModel ?? facts.ownModel)
 }
 

@@ -34,7 +34,6 @@ export type Turn = {
   isAwaitingTools: boolean
   /** The user changed the route by hand, so it applies now even if it is lower. */
   isChangedByHand: boolean
-  pauses: number
   /** The host takes a pause for a Stop hook's block, and would tell the user's own Stop hooks that one is active. */
   isStopFlagOurs?: boolean
   isToldToStop?: boolean
@@ -84,7 +83,6 @@ export function newTurn(prompt: string, isTyped: boolean): Turn {
     skill: {},
     isAwaitingTools: false,
     isChangedByHand: false,
-    pauses: 0,
   }
 }
 

@@ -56,5 +56,5 @@ export async function planStep($: EngineInterface, session: Session, turn: Turn,
   const isDue = !isSameModel || turn.isChangedByHand || asksMoreEffort(sent, current)
   if (isDue) return { route, sent, isPause: true }
 
-  return { route, sent: { model, effort: current.effort }, isPause: false }
+  return { route, sent: { model, effort: sent.effort && current.effort }, isPause: false }
 }

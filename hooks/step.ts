@@ -64,7 +64,8 @@ function noteResponse($: EngineInterface, session: Session, turn: Turn, plan: St
   const own = { model: plan.route.model && ownModel, effort: plan.route.effort && ownEffort }
   bookRequest(session, usage, { effort, own })
   session.facts.contextTokens = size + tokens.output
-  turn.sent = { model, effort: sent.effort }
+  // As sent, not as answered: a gateway that names a model with no effort must not bring a pause at every step.
+  turn.sent = { model, effort: plan.sent.effort }
   session.shown = { ...session.shown, running: sent }
 }
 

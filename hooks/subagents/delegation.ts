@@ -24,7 +24,6 @@ type Run = {
   objections?: string
   /** What the parent is told with the report. */
   note?: string
-  pauses: number
   /** The next step holds only tool results. */
   isAwaitingTools?: boolean
   /** It went up and has sent no request since, so the failures of one batch of calls count once. */
@@ -60,25 +59,18 @@ export type Delegation = {
 /** A finished subagent is remembered because it can be resumed. One that is forgotten runs as it would have. */
 const MAX_REMEMBERED = 200
 
-const bySession = new WeakMap<Session, Map<string, Delegation>>()
+/** By id, and not by session: a background subagent works on through `/clear`. */
+export const delegations = new Map<string, Delegation>()
 
-export function delegationsOf(session: Session): Map<string, Delegation> {
-  const known = bySession.get(session) ?? new Map<string, Delegation>()
-  bySession.set(session, known)
-
-  return known
-}
-
-export function remember(session: Session, delegation: Delegation): void {
-  const known = delegationsOf(session)
-  known.set(delegation.id, delegation)
-  if (known.size <= MAX_REMEMBERED) return
-  const idle = [...known.values()].find(({ course, run }) => course && run.totals === NO_TOTALS)
-  if (idle) known.delete(idle.id)
+export function remember(delegation: Delegation): void {
+  delegations.set(delegation.id, delegation)
+  if (delegations.size <= MAX_REMEMBERED) return
+  const idle = [...delegations.values()].find(({ course, run }) => course && run.totals === NO_TOTALS)
+  if (idle) delegations.delete(idle.id)
 }
 
 export function newRun(): Run {
-  return { setbacks: NO_SETBACKS, changes: [], reviewed: 0, rejections: 0, pauses: 0, totals: NO_TOTALS }
+  return { setbacks: NO_SETBACKS, changes: [], reviewed: 0, rejections: 0, totals: NO_TOTALS }
 }
 
 export const isDeciding = ({ isOn, routing }: Session): boolean => isOn && !routing.isManual

@@ -18,7 +18,7 @@ import {
   boundsFor,
   charge,
   type Delegation,
-  delegationsOf,
+  delegations,
   escalate,
   isActing,
   isDeciding,
@@ -108,7 +108,7 @@ export async function spawn(
   next: NextSpawn,
   requirement?: Requirement,
 ): Promise<AgentSpawnResult> {
-  const known = e.resume && delegationsOf(session).get(e.resume.agentId)
+  const known = e.resume && delegations.get(e.resume.agentId)
   if (known) {
     await resume($, session, known, e, next.signal)
 
@@ -145,7 +145,7 @@ export async function spawn(
       run: newRun(),
     }
     if (judged.calls) charge(session, delegation, () => bookJudges(session, judged.calls ?? []))
-    if (result.agentId) remember(session, delegation)
+    if (result.agentId) remember(delegation)
 
     return result
   })
@@ -157,17 +157,15 @@ export async function spawn(
 /** Undefined for a loop that no spawn announced: a skill's fork, a compaction. */
 export async function delegationAt(
   $: EngineInterface,
-  session: Session,
   { agentId = '', index }: { agentId?: string; index: number },
 ): Promise<Delegation | undefined> {
-  const known = delegationsOf(session)
   // A subagent's first step can overtake the answer that gives its id.
-  if (!known.has(agentId) && index === 0 && starting.size > 0) {
+  if (!delegations.has(agentId) && index === 0 && starting.size > 0) {
     const waiting = new AbortController()
     const timeout = $.clock.sleep(SPAWN_WAIT_MS, { signal: waiting.signal }).catch(() => undefined)
     await Promise.race([Promise.allSettled(starting), timeout])
     waiting.abort()
   }
 
-  return known.get(agentId)
+  return delegations.get(agentId)
 }

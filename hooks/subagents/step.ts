@@ -8,7 +8,7 @@ import type { Obstacle } from '../../src/routing/events'
 import { FRESH } from '../../src/routing/state'
 import { parseEffort } from '../../src/routing/tiers'
 import { attempt, type NextStep, type Step } from '../fallback'
-import { MAX_PAUSES, pause } from '../pause'
+import { pause } from '../pause'
 import { bookRequest } from '../savings'
 import { type Session, sayOnce } from '../session'
 import { onOwnModel, wasIgnored } from '../step'
@@ -61,7 +61,7 @@ function noteResponse(session: Session, delegation: Delegation, own: Sent, sent:
 
 /** A step that holds only tool results can carry neither a new effort nor, safely, a new model. */
 function needsPause({ sent, run }: Delegation, wanted: Sent): boolean {
-  if (!sent || !run.isAwaitingTools || run.pauses >= MAX_PAUSES) return false
+  if (!sent || !run.isAwaitingTools) return false
   if (shortNameOf(sent.model) !== shortNameOf(wanted.model)) return true
 
   return sent.effort !== wanted.effort && traitsOf(sent.model).hasEffortPerMessage
@@ -106,7 +106,7 @@ async function* routedStep(
 
 /** One request of any loop but the main one. */
 export async function* subagentStep($: EngineInterface, session: Session, asked: TurnStepInput, next: NextStep): Step {
-  const delegation = await delegationAt($, session, asked)
+  const delegation = await delegationAt($, asked)
   if (!delegation) {
     const result = yield* next(asked)
     if (result.usage && session.isOn) bookRequest(session, result.usage, { agentId: asked.agentId })
@@ -127,7 +127,6 @@ export async function* subagentStep($: EngineInterface, session: Session, asked:
   const wanted = isRouted ? course.sent : own
   if (isRouted) delegation.sent ??= own
   if (isOwnStep && needsPause(delegation, wanted)) {
-    run.pauses += 1
     run.isAwaitingTools = false
 
     return yield* pause(e, wanted)

@@ -9,14 +9,14 @@ import { activeSession, openSession, sessionOf } from '../open-session'
 import { forUsersHooks, resumeMessage } from '../pause'
 import { briefRequirement } from '../project'
 import type { Session } from '../session'
-import { type Delegation, delegationsOf, escalate, newRun, record } from './delegation'
+import { type Delegation, delegations, escalate, newRun, record } from './delegation'
 import { finish, isVerified, noteUnreviewed } from './finish'
 import { callsNamingEffort } from './named'
 import { spawn } from './spawn'
 
 function find(agentId = ''): { session: Session; delegation: Delegation } | undefined {
   const session = openSession()
-  const delegation = session && delegationsOf(session).get(agentId)
+  const delegation = session && delegations.get(agentId)
 
   return delegation && { session, delegation }
 }
@@ -74,9 +74,8 @@ export function watchSubagents(on: On, options: PluginOptions): void {
 
   // What a subagent is told later is part of the task that its changes are held against.
   on('tool.call', { tool: 'SendMessage' }, (_$, e, next) => {
-    const session = activeSession()
     const [to, message] = [valueAt(e, 'to'), valueAt(e, 'message')]
-    const known = session ? [...delegationsOf(session).values()] : []
+    const known = activeSession() ? [...delegations.values()] : []
     if (typeof message === 'string') known.findLast(({ id, name }) => id === to || name === to)?.tasks.push(message)
 
     return next(e)
@@ -84,6 +83,7 @@ export function watchSubagents(on: On, options: PluginOptions): void {
 
   // In auto mode the report goes out through this tool, before the subagent stops.
   on('tool.call', { tool: /^SubagentHandback$/ }, async ($, e, next) => {
+    await sessionOf($, options)
     const found = find(e.agentId)
     if (!found) return next(e)
     const deny = await finish($, found.session, found.delegation, String(valueAt(e, 'message') ?? ''), next.signal)
@@ -93,6 +93,7 @@ export function watchSubagents(on: On, options: PluginOptions): void {
   })
 
   on('classic.SubagentStop', async ($, e, next) => {
+    await sessionOf($, options)
     const resumed = resumeMessage(e.agent_id)
     const found = find(e.agent_id)
     if (!found) return resumed ? { block: resumed } : next(e)

@@ -2,8 +2,10 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, it } from 'vitest'
 import { ALLOW_TOOLS, startHeadless } from '../rig/headless'
+import { startTerminal } from '../rig/terminal'
 import { testWorld } from '../rig/test-world'
-import { EASY } from './prompts'
+import { until } from '../rig/world'
+import { EASY, ORDINARY } from './prompts'
 
 const bash = command => ({ name: 'Bash', input: { command } })
 const [FAILS, PASSES] = [bash('make broken'), bash('make fixed')]
@@ -78,4 +80,30 @@ it('does not count a refusal or a search that finds nothing', async () => {
   )
   expect((await session.say(EASY)).permission_denials).toHaveLength(6)
   expect(world.routes()).toEqual(times(10, 'haiku/low'))
+})
+
+it('sends every change of a long turn, even where the host allows one Stop block in a row', async () => {
+  const picks = Array(3).fill(['deep', 'quick']).flat()
+  const world = await testWorld({ env: { CLAUDE_CODE_STOP_HOOK_BLOCK_CAP: '1' } })
+  const terminal = await startTerminal(world, ALLOW_TOOLS)
+  world.api.script = async ({ kind }) => {
+    const count = world.main().length
+    if (kind !== 'main') return undefined
+    if (count > picks.length) return { text: 'All over.' }
+    await terminal.submit(`/tiergear ${picks[count - 1]}`)
+    await until(() => world.log(terminal.id).filter(({ by }) => by === 'manual').length === count)
+
+    return { tools: [bash('true')] }
+  }
+  await terminal.submit(ORDINARY)
+  await terminal.sees('All over.')
+  expect(world.routes().slice(1)).toEqual(Array(3).fill(['opus/high', 'opus/low']).flat())
+})
+
+it('makes no pause when a gateway answers as a model with no effort', async () => {
+  const { world, session } = await calling(times(3, PASSES))
+  const { script } = world.api
+  world.api.script = request => script(Object.assign(request, { model: 'claude-haiku-4-5' }))
+  await session.say(`[deep] ${EASY}`)
+  expect(world.main().map(({ isToolStep }) => isToolStep)).toEqual([false, true, true, true])
 })

@@ -96,6 +96,21 @@ describe('a routed session', () => {
     expect(totalsOf(world, session).side).toBe(0)
   })
 
+  it.each([false, true])('counts each request once beside many subagents (background: %s)', async run_in_background => {
+    const input = { description: 'Look', prompt: 'Find the config.', subagent_type: 'Explore', run_in_background }
+    const world = await testWorld({ options: EMBEDDED })
+    world.api.script = ({ kind, agentId }) => {
+      const count = world.api.requests.filter(request => request.agentId === agentId).length
+      if (kind === 'main') return count === 1 ? { tools: Array(8).fill({ name: 'Agent', input }) } : undefined
+
+      return count < 7 ? { tools: [{ name: 'Read', input: { file_path: 'missing.txt' } }] } : undefined
+    }
+    const session = await play(world, [EASY], ALLOW_TOOLS)
+    const totals = totalsOf(world, session)
+    expect(totals).toMatchObject({ requests: world.api.requests.length, side: 0 })
+    expect(totals.routed).toBeCloseTo(hostCostOf(session), 9)
+  })
+
   it('carries its totals over a resume, in the log and in a replay', async () => {
     const world = await testWorld({ options: EMBEDDED })
     const first = await play(world, [EASY])

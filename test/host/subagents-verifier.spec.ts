@@ -1,10 +1,10 @@
 import { execFileSync } from 'node:child_process'
 import { describe, expect, it } from 'vitest'
 import { useCli } from '../rig/cli'
-import { ALLOW_TOOLS } from '../rig/headless'
+import { ALLOW_TOOLS, startHeadless } from '../rig/headless'
 import { startTerminal } from '../rig/terminal'
 import { testWorld } from '../rig/test-world'
-import type { World } from '../rig/world'
+import { until, type World } from '../rig/world'
 import { bash, delegate, type Job, RENAME, rejection, SEARCH, write } from './delegating'
 
 const tiergear = useCli()
@@ -182,6 +182,29 @@ describe('near a usage limit', () => {
     expect(toldParent()).toMatch(/unverified.*near a usage limit/)
     expect(routesOf(1)).toEqual(['haiku/medium', 'sonnet/medium', 'opus/medium'])
   })
+})
+
+it('still routes and verifies a background subagent after /clear', async () => {
+  const world = await testWorld()
+  const input = { description: 'Task', prompt: RENAME, subagent_type: 'tiergear:builder', run_in_background: true }
+  const steps = () => world.api.requests.filter(({ kind }) => kind === 'subagent')
+  let isCleared = false
+  world.api.script = async ({ kind }) => {
+    if (kind === 'main') return world.main().length === 1 ? { tools: [{ name: 'Agent', input }] } : undefined
+    if (kind === 'side') return SKIPPED
+    await until(() => isCleared)
+
+    return steps().length === 1 ? write(`${world.project}/sum.js`, 'total') : undefined
+  }
+  const session = startHeadless(world, ALLOW_TOOLS)
+  await session.say('[deep] Hand this out.')
+  await until(() => steps().length)
+  await session.say('/clear')
+  isCleared = true
+  const told = await until(() => world.main()[2])
+
+  expect(told.input).toContain("verifier rejected this agent's changes 3 times")
+  expect(steps().map(({ route }) => route)).toEqual([...Array(3).fill('sonnet/medium'), 'opus/high'])
 })
 
 describe('what is shown', () => {
