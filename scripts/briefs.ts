@@ -1,21 +1,13 @@
 // Where the whole spawn rule starts each labelled brief, from Opus at medium effort, with the embedded judge alone.
-import { readFileSync } from 'node:fs'
+
 import { assessByRule, assessByVerdict } from '../src/delegation/assess'
 import { boundsOf, startCourse } from '../src/delegation/course'
 import { rateBrief } from '../src/delegation/rate-brief'
 import { pairOf } from '../src/display/line'
-import { DEFAULT_OPTIONS } from '../src/routing/options'
-import type { Policy } from '../src/routing/policy'
 import { FRESH } from '../src/routing/state'
-import { PROFILES } from '../src/routing/tables'
-import { TIERS, type Tier } from '../src/routing/tiers'
-
-const own = { model: 'opus', effort: 'medium' } as const
-const policy: Policy = {
-  options: DEFAULT_OPTIONS,
-  tables: PROFILES.default.claude,
-  situation: { now: 0, ownModel: own.model, ownEffort: own.effort, isAttended: true },
-}
+import { TIERS } from '../src/routing/tiers'
+import { ON_OPUS, OWN } from './on-opus'
+import { readBriefs } from './train/written'
 
 /** What a model writes around a task, none of which says how hard it is. */
 const CONTEXT = `You are working in the repository at /home/dev/app. The main branch is checked out and the dependencies are installed. The folder layout is described in README.md, and the conventions in CONTRIBUTING.md. I have already looked at the top-level files, so there is no need to list them again. Other agents are working in the same checkout on unrelated files.
@@ -35,19 +27,13 @@ Reply in under 200 words: what you did, the files involved with line numbers, an
 function routeFor(prompt: string): string {
   const brief = { agent: 'general-purpose', prompt }
   const verdict = rateBrief(prompt)
-  const judged = verdict ? assessByVerdict(brief, verdict, policy) : ({ reason: 'low confidence' } as const)
-  const assessment = assessByRule(brief, policy) ?? judged
+  const judged = verdict ? assessByVerdict(brief, verdict, ON_OPUS) : ({ reason: 'low confidence' } as const)
+  const assessment = assessByRule(brief, ON_OPUS) ?? judged
 
-  return pairOf(startCourse({ agent: brief.agent, assessment, own }, boundsOf(FRESH, policy)).sent)
+  return pairOf(startCourse({ agent: brief.agent, assessment, own: OWN }, boundsOf(FRESH, ON_OPUS)).sent)
 }
 
-const briefs: { tier: Tier; prompt: string }[] = readFileSync(
-  new URL('train/data/briefs.jsonl', import.meta.url),
-  'utf8',
-)
-  .split('\n')
-  .filter(Boolean)
-  .map(line => JSON.parse(line))
+const briefs = readBriefs()
 
 const forms: [string, (prompt: string) => string][] = [
   ['As written', prompt => prompt],

@@ -1,26 +1,20 @@
 import { join } from 'node:path'
 import { rate } from '../src/judges/embedded/judge'
 import { DOUBT_FROM, isUnsure } from '../src/judges/unsure'
-import { DEFAULT_OPTIONS } from '../src/routing/options'
-import { PROFILES } from '../src/routing/tables'
 import { freshTier } from '../src/routing/tier-rules'
 import { atMost, type Tier } from '../src/routing/tiers'
+import { ON_OPUS } from './on-opus'
 import { readCorpus } from './train/examples'
 import { isDeep, type Judged, meanOf } from './train/metrics'
 import { judgeAll, judgeOutOfFold } from './train/out-of-fold'
 
-const POLICY = {
-  options: DEFAULT_OPTIONS,
-  tables: PROFILES.default.claude,
-  situation: { now: 0, ownModel: 'opus', isAttended: true },
-}
 const CANDIDATES = [0.12, 0.14, 0.15, 0.16, 0.17, 0.18, 0.2, 0.25]
 
 /** For a session whose own model is Opus, which is also where an abstention leaves it. */
-const modelFor = (tier: Tier): string => PROFILES.default.claude.models[atMost(tier, 'deep')]
+const modelFor = (tier: Tier): string => ON_OPUS.tables.models[atMost(tier, 'deep')]
 
 function isModelWrong({ tier, verdict }: Judged): boolean {
-  const chosen = verdict && freshTier(verdict, POLICY)
+  const chosen = verdict && freshTier(verdict, ON_OPUS)
 
   return modelFor(chosen ?? 'deep') !== modelFor(tier)
 }

@@ -6,7 +6,7 @@ import { bestGuess, chanceAtMost } from '../../src/routing/verdict'
 import { readCorpus, readJsonLines } from './examples'
 import { calibration, deepForecasts, forecastsOf, isDeep, meanOf, ruleFigures, tierFigures } from './metrics'
 import { type JudgedExample, judgeAll, judgeOutOfFold } from './out-of-fold'
-import { DATA_FOLDER } from './written'
+import { readBriefs } from './written'
 
 function report(judged: readonly JudgedExample[]): void {
   const trivial = forecastsOf(
@@ -47,8 +47,7 @@ function reportBugReports(folder: string): void {
 }
 
 function reportBriefs(): void {
-  const briefs = readJsonLines(`${DATA_FOLDER}briefs.jsonl`, z.object({ prompt: z.string(), tier: z.enum(TIERS) }))
-  const judged = briefs.map(({ prompt, tier }) => ({ tier, verdict: rate({ prompt }) }))
+  const judged = readBriefs().map(({ prompt, tier }) => ({ tier, verdict: rate({ prompt }) }))
   const movedDown = (group: typeof judged): Record<string, number> => {
     const chances = group.map(({ verdict }) => (verdict ? chanceAtMost(verdict, 'standard') : 0))
 

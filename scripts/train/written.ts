@@ -1,10 +1,11 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
-import { TIERS } from '../../src/routing/tiers'
-import { type Example, examplesOf, type Row } from './examples'
+import { z } from 'zod'
+import { TIERS, type Tier } from '../../src/routing/tiers'
+import { type Example, examplesOf, type Row, readJsonLines } from './examples'
 import { repeatableRandom, shuffled } from './random'
 
-export const DATA_FOLDER = fileURLToPath(new URL('data/', import.meta.url))
+const DATA_FOLDER = fileURLToPath(new URL('data/', import.meta.url))
 
 /** docs/embedded-judge.md gives the format. */
 const LINE = /^(\+?)([0-4])([fsn]*) (?:(.+) => )?(.+)$/s
@@ -59,4 +60,9 @@ export function readWritten(): Example[] {
   const longer = conversations.filter(rows => rows.length > 1).flat()
 
   return examplesOf([...longer, ...paired(shuffled(lone, repeatableRandom()))], true)
+}
+
+/** Model-labelled briefs for subagents. The judge is not trained on them. */
+export function readBriefs(): { prompt: string; tier: Tier }[] {
+  return readJsonLines(`${DATA_FOLDER}briefs.jsonl`, z.object({ prompt: z.string(), tier: z.enum(TIERS) }))
 }

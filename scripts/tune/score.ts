@@ -7,10 +7,10 @@ import { ReplayedSession, type Rules, type TurnLine } from '../../src/replay/ses
 import type { MainRequest, Turn } from '../../src/replay/turn'
 import { type Effort, isAbove, type Tier } from '../../src/routing/tiers'
 import type { Verdict } from '../../src/routing/verdict'
+import { OWN } from '../on-opus'
 import { meanOf, rounded } from '../train/metrics'
 import { groupBy } from '../train/statistics'
 
-const OWN = { model: 'opus', effort: 'medium' } as const
 const CACHE_SECONDS = 3600
 /** A task's cost at each effort against medium: Opus 5.5 on CursorBench 4.0. */
 const EFFORT_COST: Record<Effort, number> = { low: 0.4, medium: 1, high: 1.36, xhigh: 2.4, max: 4.6 }
