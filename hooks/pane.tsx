@@ -1,6 +1,6 @@
 import type { EngineInterface, On, RenderElement } from 'claude-code'
 import { savingsLines } from '../src/costs/wording'
-import { delegationSpans, recentDelegations } from '../src/delegation/history'
+import { delegationSpans, recentDelegations } from '../src/display/delegations'
 import { decisionSpans, judgeNameOf, oddsOf, recentDecisions, timeOf } from '../src/display/recent'
 import type { Span } from '../src/display/spans'
 import type { DecisionLine } from '../src/records/log'

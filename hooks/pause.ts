@@ -1,5 +1,6 @@
 import type { TurnStepInput } from 'claude-code'
-import { pairOf, type Sent } from '../src/display/line'
+import { pairOf } from '../src/display/line'
+import type { Sent } from '../src/routing/events'
 import type { Step } from './fallback'
 
 /** By agent id. The main loop has none. */

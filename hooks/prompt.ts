@@ -1,6 +1,7 @@
 import type { EngineInterface, PromptSubmitInput, PromptSubmitResult, Timer } from 'claude-code'
 import { questionOf, verdictToRemember } from '../src/judges/conversation'
 import type { DecisionLine } from '../src/records/log'
+import { rounded } from '../src/records/log'
 import type { PromptEvent } from '../src/routing/events'
 import { NO_FAILURES } from '../src/routing/failures'
 import { splitMarker } from '../src/routing/marker'
@@ -66,7 +67,7 @@ async function judged(
   if (answer.kind === 'abstained') return { verdict: 'abstained', details }
   const { verdict } = answer
   const probabilities = { ...verdict.tiers }
-  for (const tier of TIERS) probabilities[tier] = Number(probabilities[tier].toFixed(3))
+  for (const tier of TIERS) probabilities[tier] = rounded(probabilities[tier])
 
   return { verdict, details: { ...details, judgedTier: bestGuess(verdict), probabilities } }
 }

@@ -12,11 +12,11 @@ import {
 } from '../src/costs/ledger'
 import { priceOf, tokensOf, type Usage } from '../src/costs/tokens'
 import { NO_TOTALS, plus, TOTAL_NAMES, type Totals } from '../src/costs/totals'
-import type { Target } from '../src/costs/twin'
 import { lossNotice } from '../src/costs/wording'
 import type { JudgeCall } from '../src/judges/judge'
 import { parseLogLine } from '../src/records/log'
 import { isSavingsLine, type SavingsLine } from '../src/records/savings-line'
+import type { Sent } from '../src/routing/events'
 import type { Effort } from '../src/routing/tiers'
 import type { Step } from './fallback'
 import { addToLog, type Session } from './session'
@@ -39,7 +39,7 @@ export function savingsIn(log: readonly string[]): Savings {
 export function bookRequest(
   { savings, isShadow }: Session,
   usage: TurnUsage,
-  { agentId, effort, own }: { agentId?: string; effort?: Effort; own?: Partial<Target> } = {},
+  { agentId, effort, own }: { agentId?: string; effort?: Effort; own?: Partial<Sent> } = {},
 ): void {
   if (isShadow) return
   const request = { at: Date.now(), model: usage.model, effort, tokens: tokensOf(usage) }

@@ -1,11 +1,11 @@
 import type { EngineInterface, PluginOptions } from 'claude-code'
 import { shortNameOf } from '../src/costs/models'
-import type { Sent, Shown } from '../src/display/line'
+import type { Shown } from '../src/display/line'
 import type { Memory } from '../src/judges/conversation'
 import type { JudgeHealth } from '../src/judges/health'
-import { type DecisionLine, type LogLine, MAX_LOG_LINES } from '../src/records/log'
+import { type DecisionLine, type LogLine, MAX_LOG_LINES, rounded } from '../src/records/log'
 import { decide } from '../src/routing/decide'
-import type { Decision, Route, RoutingEvent } from '../src/routing/events'
+import type { Decision, Route, RoutingEvent, Sent } from '../src/routing/events'
 import type { Failures } from '../src/routing/failures'
 import type { Policy, Situation } from '../src/routing/policy'
 import { routeOf } from '../src/routing/route'
@@ -114,7 +114,7 @@ export function addToLog<Line extends LogLine>(session: Session, line: Line): vo
 }
 
 export function lineFor(session: Session, decision: Decision, by: DecisionLine['by']): DecisionLine {
-  const confidence = decision.confidence === undefined ? undefined : Number(decision.confidence.toFixed(3))
+  const confidence = decision.confidence && rounded(decision.confidence)
   const [own, isShadow] = [shortNameOf(session.facts.ownModel), session.isShadow || undefined]
 
   return { type: 'decision', at: Date.now(), by, ...decision, confidence, own, isShadow }

@@ -1,7 +1,6 @@
 import type { EngineInterface, TurnStepInput } from 'claude-code'
 import { shortNameOf, traitsOf } from '../src/costs/models'
-import type { Sent } from '../src/display/line'
-import type { Route } from '../src/routing/events'
+import type { Route, Sent } from '../src/routing/events'
 import { takesEffort } from '../src/routing/reach'
 import { effortRank, parseEffort } from '../src/routing/tiers'
 import { apply, routeNow, type Session, type Turn } from './session'

@@ -3,8 +3,9 @@ import { shortNameOf, traitsOf } from '../../src/costs/models'
 import { promptSize, tokensOf } from '../../src/costs/tokens'
 import { tierOfAgent } from '../../src/delegation/agents'
 import { blockedAfter, type Course, isHigher, obstacleOn, startCourse } from '../../src/delegation/course'
-import { pairOf, type Sent } from '../../src/display/line'
-import type { Obstacle } from '../../src/routing/events'
+import { pairOf } from '../../src/display/line'
+import { rounded } from '../../src/records/log'
+import type { Obstacle, Sent } from '../../src/routing/events'
 import { FRESH } from '../../src/routing/state'
 import { parseEffort } from '../../src/routing/tiers'
 import { attempt, type NextStep, type Step } from '../fallback'
@@ -23,7 +24,7 @@ function begin($: EngineInterface, session: Session, delegation: Delegation, own
     ? startCourse({ agent, assessment, own, requirement }, boundsFor(session, contextTokens))
     : { state: FRESH, own, sent: own }
   const { tier, sent, obstacle } = course
-  const confidence = assessment.confidence === undefined ? undefined : Number(assessment.confidence.toFixed(3))
+  const confidence = assessment.confidence && rounded(assessment.confidence)
   const details = { reason: assessment.reason, own, confidence, obstacle, judge, calls }
   record($, session, delegation, { type: 'delegation', agent, tier, ...sent, ...details })
 

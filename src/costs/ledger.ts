@@ -1,7 +1,8 @@
+import type { Sent } from '../routing/events'
 import { shortNameOf } from './models'
 import { NO_TOKENS, priceOf } from './tokens'
 import { compare, NO_TOTALS, plus, savingOf, type Totals } from './totals'
-import { compacted, imagine, NEW_TWIN, type Request, sidePrompt, type Target, type Twin } from './twin'
+import { compacted, imagine, NEW_TWIN, type Request, sidePrompt, type Twin } from './twin'
 
 export const MAIN_LOOP = 'main'
 /** Subagents come and go, and only those still running have a cache that matters. */
@@ -26,7 +27,7 @@ function expecting({ expected }: Ledger, cost: number | undefined): number | und
 }
 
 /** Books a request of one loop that would have gone to `own` without tiergear. */
-export function withRequest(ledger: Ledger, loop: string, request: Request, own: Target): Ledger {
+export function withRequest(ledger: Ledger, loop: string, request: Request, own: Sent): Ledger {
   const { [loop]: before = NEW_TWIN, ...twins } = ledger.twins
   const { twin, tokens } = imagine(before, request, own)
   const subagents = Object.keys(twins).filter(name => name !== MAIN_LOOP)

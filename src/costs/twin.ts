@@ -1,5 +1,5 @@
+import type { Sent } from '../routing/events'
 import type { Cache } from '../routing/state'
-import type { Effort } from '../routing/tiers'
 import { shortNameOf, traitsOf } from './models'
 import { cachedSize, NO_TOKENS, type Tokens } from './tokens'
 
@@ -8,8 +8,7 @@ const ONE_HOUR_MS = 3_600_000
 /** A request that reads this much of what the one before it cached has found the conversation unchanged. */
 const HIT_SHARE = 0.9
 
-export type Target = { model: string; effort?: Effort }
-export type Request = Target & { at: number; tokens: Tokens }
+export type Request = Sent & { at: number; tokens: Tokens }
 
 type Caches = Record<string, Cache>
 
@@ -51,7 +50,7 @@ function cutTo(caches: Caches, limit: number): Caches {
  * The tokens that `request` would have taken on `target`. Only the split between cache reads and writes can differ, and
  * wherever the two caches stand alike it is the real one, so misses that routing did not cause fall on both sides.
  */
-export function imagine(twin: Twin, request: Request, target: Target): { twin: Twin; tokens: Tokens } {
+export function imagine(twin: Twin, request: Request, target: Sent): { twin: Twin; tokens: Tokens } {
   const { at, tokens } = request
   const [realName, name] = [shortNameOf(request.model), shortNameOf(target.model)]
   const size = cachedSize(tokens)

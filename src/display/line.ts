@@ -1,10 +1,6 @@
 import { shortNameOf } from '../costs/models'
-import type { Decision, Reason } from '../routing/events'
-import type { Effort } from '../routing/tiers'
+import type { Decision, Reason, Sent } from '../routing/events'
 import { joined, type Span, span, textOf } from './spans'
-
-/** What a request goes out with. */
-export type Sent = { model: string; effort?: Effort }
 
 export type Shown = {
   decision?: Decision

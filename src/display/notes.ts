@@ -1,7 +1,8 @@
+import type { Sent } from '../routing/events'
 import type { Policy } from '../routing/policy'
 import type { RoutingState } from '../routing/state'
 import { warmUntil } from '../routing/warmth'
-import { pairOf, type Sent } from './line'
+import { pairOf } from './line'
 import { type Span, span } from './spans'
 
 const MINUTE_MS = 60_000

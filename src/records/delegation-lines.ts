@@ -1,9 +1,8 @@
 import type { Totals } from '../costs/totals'
 import type { StartReason } from '../delegation/assess'
 import type { Fault, Review } from '../delegation/verifier'
-import type { Sent } from '../display/line'
 import type { JudgeCall, JudgeName } from '../judges/judge'
-import type { Obstacle } from '../routing/events'
+import type { Obstacle, Sent } from '../routing/events'
 import type { Tier } from '../routing/tiers'
 import type { LogLine } from './log'
 

@@ -28,6 +28,9 @@ export type DecisionLine = LogLine &
     isShadow?: boolean
   }
 
+/** A probability as it is logged. */
+export const rounded = (chance: number): number => Number(chance.toFixed(3))
+
 /** Undefined for a damaged line. */
 export function parseLogLine(text: string): LogLine | undefined {
   const line = objectIn(text)

@@ -2,8 +2,9 @@ import { judgeCost } from '../costs/judge-cost'
 import { FAMILIES, type Family, familyOf, modelOf, shortNameOf } from '../costs/models'
 import { priceOf, type Tokens } from '../costs/tokens'
 import { compare, NO_TOTALS, plus, type Run, type Totals } from '../costs/totals'
-import { compacted, imagine, NEW_TWIN, type Request, sidePrompt, type Target, type Twin } from '../costs/twin'
+import { compacted, imagine, NEW_TWIN, type Request, sidePrompt, type Twin } from '../costs/twin'
 import type { Answer } from '../judges/judge'
+import type { Sent } from '../routing/events'
 import { strengthOf } from '../routing/reach'
 import { countIn } from '../text/counts'
 import type { MainRequest } from './turn'
@@ -64,7 +65,7 @@ export class Bill {
   constructor(private readonly tally: Tally) {}
 
   /** Returns the tokens that the request would have taken as routed. */
-  main(request: MainRequest, own: Target, routed: Target): Tokens {
+  main(request: MainRequest, own: Sent, routed: Sent): Tokens {
     const runs = byLane((lane): Run => {
       const alone = request.own && lane !== 'own' ? { model: lane, effort: own.effort } : own
       const target = lane === 'routed' ? routed : alone

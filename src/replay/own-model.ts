@@ -1,16 +1,16 @@
 import { shortNameOf } from '../costs/models'
-import type { Target } from '../costs/twin'
+import type { Sent } from '../routing/events'
 
 const DEFAULT_EFFORT = 'medium'
 
-type Answered = Target & { isSkill: boolean }
+type Answered = Sent & { isSkill: boolean }
 
 /**
  * Works out a session's own model and effort from its transcript. Newer versions announce the model, which stays the
  * own one while tiergear routes. In older ones it is whatever answers a plain prompt first.
  */
 export class OwnModel {
-  private own?: Target
+  private own?: Sent
   private announced?: string
   private last?: string
   private isChangedByHand = false
@@ -31,7 +31,7 @@ export class OwnModel {
   }
 
   /** `own` is absent where a skill or a fallback chose the model. `isSwitch`: the user changed it with no command. */
-  answered({ model, effort, isSkill }: Answered): { own?: Target; isSwitch: boolean } {
+  answered({ model, effort, isSkill }: Answered): { own?: Sent; isSwitch: boolean } {
     const { own: before, isChangedByHand, isAtPrompt, announced } = this
     const isSkillsOwn = isSkill && model !== (announced ?? before?.model ?? model) && model !== this.last
     if (isSkillsOwn) return { isSwitch: false }

@@ -1,11 +1,11 @@
 import { shortNameOf } from '../costs/models'
 import { promptSize } from '../costs/tokens'
-import { type Target, ttlOf } from '../costs/twin'
+import { ttlOf } from '../costs/twin'
 import { type Memory, NO_MEMORY, questionOf, remember, verdictToRemember } from '../judges/conversation'
 import { embeddedJudge } from '../judges/embedded/judge'
 import type { Answer, Judge } from '../judges/judge'
 import { decide } from '../routing/decide'
-import type { Decision, Reason, RoutingEvent } from '../routing/events'
+import type { Decision, Reason, RoutingEvent, Sent } from '../routing/events'
 import { splitMarker } from '../routing/marker'
 import type { Policy, Situation } from '../routing/policy'
 import { judgeFor } from '../routing/prompt-rules'
@@ -105,7 +105,7 @@ export class ReplayedSession {
   }
 
   /** For a request of the main loop, what it would have gone out with. */
-  private run(step: Step): Target | undefined {
+  private run(step: Step): Sent | undefined {
     if (step.kind === 'main') return this.send(step)
     if (step.kind === 'subagent') this.bill.subagent(step)
     else if (step.kind === 'compaction') {
@@ -120,7 +120,7 @@ export class ReplayedSession {
     return undefined
   }
 
-  private send(request: MainRequest): Target {
+  private send(request: MainRequest): Sent {
     const { situation } = this
     const { model, effort } = request.own ?? request
     const own = { model: todays(model), effort }

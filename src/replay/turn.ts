@@ -1,4 +1,5 @@
-import type { Request, Target } from '../costs/twin'
+import type { Request } from '../costs/twin'
+import type { Sent } from '../routing/events'
 
 /** False for what an earlier transcript already held, or what is older than the period: it only sets the scene. */
 type Counted = { isCounted: boolean }
@@ -19,7 +20,7 @@ export type MainRequest = Counted &
   Request & {
     kind: 'main'
     /** The session's own model and effort. Absent where a skill or Claude Code's fallback chose the model. */
-    own?: Target
+    own?: Sent
     mode?: string
   }
 

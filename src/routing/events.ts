@@ -86,6 +86,9 @@ export type Obstacle =
 /** What a step runs on. An absent model or effort is the session's own. */
 export type Route = { tier?: Tier; model?: string; effort?: Effort }
 
+/** What a request goes out with. */
+export type Sent = { model: string; effort?: Effort }
+
 export type Decision = Route & {
   change: 'set' | 'up' | 'down' | 'hold'
   reason: Reason

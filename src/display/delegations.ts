@@ -1,8 +1,8 @@
-import { pairOf } from '../display/line'
-import { joined, type Span, span } from '../display/spans'
 import { type DelegationLine, isDelegationLine } from '../records/delegation-lines'
 import { parseLogLine } from '../records/log'
 import { printable } from '../text/printable'
+import { pairOf } from './line'
+import { joined, type Span, span } from './spans'
 
 type StartLine = Extract<DelegationLine, { type: 'delegation' }>
 
