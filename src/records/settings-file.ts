@@ -59,8 +59,9 @@ export function parseSettingsFile<Value>(text: string, read: (json: unknown) => 
   } catch (error) {
     if (error instanceof Problem) return { problem: error.message }
 
-    return {
-      problem: `the file is not valid JSON (${shown((error as Error).message.replace(/[\r\n\t]+/g, ' '), 120)})`,
-    }
+    // The parser goes on to quote the file, which may hold a secret and would end up in a pasted report.
+    const cause = (error as Error).message.replace(/[, .]*".*/s, '')
+
+    return { problem: `the file is not valid JSON (${shown(cause, 120)})` }
   }
 }

@@ -39,6 +39,7 @@ describe('tables.json', () => {
     ['{"claude":{"models":{"hard":"opus"}}}', /claude\.models\.hard/],
     ['{"claude":{},"Claude":{}}', /given once/],
     ['{"claude":', /not valid JSON/],
+    ['{"key": hunter2}', /^the file is not valid JSON \(Unexpected token 'h'\)$/],
     ['[]', /must be an object/],
   ])('is refused whole for %s', (text, problem) => {
     expect(parseTables(text)).toEqual({ problem: expect.stringMatching(problem) })
