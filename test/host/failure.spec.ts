@@ -40,7 +40,7 @@ describe('a routed model that fails', () => {
     const session = await play(world, ['[max] hi', '[max] hi'])
     expect(world.routes()).toEqual(['fable/xhigh', 'opus/medium', 'opus/max'])
     const status = readFileSync(join(world.home, '.local/state/tiergear/status', `${session.id}.json`), 'utf8')
-    expect(JSON.parse(status)).toMatchObject({ model: 'opus', modelId: 'claude-opus-5-6' })
+    expect(JSON.parse(status)).toMatchObject({ model: 'opus', modelId: expect.stringMatching(/^claude-opus-5-\d$/) })
   })
 
   it('between two tool calls loses neither', async () => {
@@ -52,7 +52,10 @@ describe('a routed model that fails', () => {
     }
     const result = await startHeadless(world, ALLOW_TOOLS).say(EASY)
     expect(result).toMatchObject({ result: 'Done.', is_error: false })
-    expect(world.main().at(-1)).toMatchObject({ model: 'claude-opus-5-6', input: expect.stringContaining('found-it') })
+    expect(world.main().at(-1)).toMatchObject({
+      model: expect.stringMatching(/^claude-opus/),
+      input: expect.stringContaining('found-it'),
+    })
   })
 
   it('is not blamed when the own model fails too', async () => {

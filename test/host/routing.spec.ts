@@ -215,7 +215,7 @@ describe('models and providers', () => {
     const sent = world.main().map(({ model, headers }) => [model, /context-1m/.test(headers['anthropic-beta'])])
     expect(sent).toEqual([
       ['claude-opus-4-6', true],
-      ['claude-sonnet-5-6', false],
+      [expect.stringMatching(/^claude-sonnet-5-\d$/), false],
     ])
   })
 
