@@ -4,9 +4,9 @@ import type { Answer, Judge } from '../src/judges/judge'
 import type { JsonObject } from '../src/records/json'
 import { valueAt } from '../src/records/json'
 import { PROJECT_FILE } from '../src/records/paths'
-import { aliasesIn } from '../src/routing/aliases'
 import { decide } from '../src/routing/decide'
 import type { Decision, PromptEvent } from '../src/routing/events'
+import { aliasesIn, allowedModelsIn } from '../src/routing/host-settings'
 import { splitMarker } from '../src/routing/marker'
 import { DEFAULT_OPTIONS } from '../src/routing/options'
 import type { Policy } from '../src/routing/policy'
@@ -30,8 +30,8 @@ const OWN_MODELS = ['opus', 'sonnet', 'fable', 'haiku']
 /** A new session in `folder` that somebody is watching: the default options, within Claude Code's settings. */
 function firstPolicy(tables: AgentTables, folder: string): Policy {
   const settings = claudeSettings(folder)
-  const { availableModels, maxEffortLevel, env } = settings
-  const allowedModels = Array.isArray(availableModels) ? availableModels.map(String) : undefined
+  const { maxEffortLevel, env } = settings
+  const allowedModels = allowedModelsIn(settings)
   const situation = {
     now: Date.now(),
     ownModel: OWN_MODELS.find(model => allowedModels?.map(shortNameOf).includes(model)) ?? 'opus',

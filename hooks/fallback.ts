@@ -1,4 +1,6 @@
 import type { HookStream, On, TurnStepChunk, TurnStepInput, TurnStepResult } from 'claude-code'
+import { pairOf } from '../src/display/line'
+import type { Sent } from '../src/routing/events'
 
 export type Step = AsyncGenerator<TurnStepChunk, TurnStepResult>
 export type NextStep = ((e: TurnStepInput) => HookStream<TurnStepChunk, TurnStepResult>) & { signal: AbortSignal }
@@ -69,4 +71,9 @@ export function watchForFailures(on: On): void {
 
     return next({ ...e, message: { ...e.message, content: [] } })
   })
+}
+
+/** `what` says which route failed. */
+export function fallbackNotice(what: string, own: Sent, isBusy: boolean): string {
+  return `${what}, so ${pairOf(own)} answered. It is left alone for ${isBusy ? 'five minutes' : 'this session'}.`
 }

@@ -1,10 +1,9 @@
 import type { ConfigRow, EngineInterface, SessionCost, Settings } from 'claude-code'
 import { FAMILIES, traitsOf } from '../src/costs/models'
 import { isSupported, OLDEST_HOST } from '../src/doctor/checks'
-import { aliasesIn } from '../src/routing/aliases'
+import { aliasesIn, allowedModelsIn, isOpusPlan, isThinkingOffIn, maxEffortIn } from '../src/routing/host-settings'
 import type { Situation } from '../src/routing/policy'
 import { idOf } from '../src/routing/reach'
-import { parseEffort } from '../src/routing/tiers'
 import type { Session } from './session'
 import { noteLimits } from './usage-limit'
 
@@ -44,18 +43,12 @@ async function readAliases($: EngineInterface): Promise<Situation['aliases']> {
 type Choices = Pick<Situation, 'isModelFixed' | 'maxEffort' | 'allowedModels'>
 
 function choicesIn(rows: readonly ConfigRow[], settings: Settings, thinkingTokens: string | undefined): Choices {
-  const isThinkingOff =
-    rows.some(row => row.key === 'thinking' && row.value === false) ||
-    settings.alwaysThinkingEnabled === false ||
-    thinkingTokens === '0'
-  const cap = parseEffort(settings.maxEffortLevel)
-  const allowed = settings.availableModels
+  const isOffInMenu = rows.some(row => row.key === 'thinking' && row.value === false)
 
   return {
-    isModelFixed: rows.some(row => row.key === 'model' && /^opus ?plan/i.test(String(row.value))),
-    // The API refuses the top two efforts when thinking is off.
-    maxEffort: isThinkingOff && cap !== 'low' && cap !== 'medium' ? 'high' : cap,
-    allowedModels: Array.isArray(allowed) ? allowed.map(String) : undefined,
+    isModelFixed: rows.some(row => row.key === 'model' && isOpusPlan(row.value)),
+    maxEffort: maxEffortIn(settings, isOffInMenu || isThinkingOffIn(settings, thinkingTokens)),
+    allowedModels: allowedModelsIn(settings),
   }
 }
 

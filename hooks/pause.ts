@@ -1,10 +1,18 @@
 import type { TurnStepInput } from 'claude-code'
+import { shortNameOf, traitsOf } from '../src/costs/models'
 import { pairOf } from '../src/display/line'
 import type { Sent } from '../src/routing/events'
 import type { Step } from './fallback'
 
 /** By agent id. The main loop has none. */
 const paused = new Map<string | undefined, string>()
+
+/** Whether a step that holds only tool results is unable to make this change: of effort, or, safely, of model. */
+export function needsPause(from: Sent, to: Sent): boolean {
+  if (shortNameOf(from.model) !== shortNameOf(to.model)) return true
+
+  return from.effort !== to.effort && traitsOf(from.model).hasEffortPerMessage
+}
 
 /**
  * A step that holds only tool results cannot carry a new effort. This answers it in the model's place; the loop's Stop

@@ -1,8 +1,9 @@
 import type { EngineInterface, TurnStepInput } from 'claude-code'
-import { shortNameOf, traitsOf } from '../src/costs/models'
+import { shortNameOf } from '../src/costs/models'
 import type { Route, Sent } from '../src/routing/events'
 import { takesEffort } from '../src/routing/reach'
 import { effortRank, parseEffort } from '../src/routing/tiers'
+import { needsPause } from './pause'
 import { apply, routeNow, type Session, type Turn } from './session'
 
 export type StepPlan = { route: Route; sent: Sent; isPause: boolean }
@@ -46,12 +47,9 @@ export async function planStep($: EngineInterface, session: Session, turn: Turn,
   const hasEffort = takesEffort(model, session.facts)
   const sent = { model, effort: hasEffort ? (route.effort ?? own.effort) : undefined }
   const current = turn.isAwaitingTools ? turn.sent : undefined
-  if (!current || session.isShadow) return { route, sent, isPause: false }
+  if (!current || session.isShadow || !needsPause(current, sent)) return { route, sent, isPause: false }
 
   const isSameModel = shortNameOf(sent.model) === shortNameOf(current.model)
-  if (isSameModel && (sent.effort === current.effort || !traitsOf(current.model).hasEffortPerMessage)) {
-    return { route, sent, isPause: false }
-  }
   const isDue = !isSameModel || turn.isChangedByHand || asksMoreEffort(sent, current)
   if (isDue) return { route, sent, isPause: true }
 

@@ -8,7 +8,7 @@ import { editedPath } from '../src/routing/failures'
 import { idOf } from '../src/routing/reach'
 import { oneOf, parseEffort } from '../src/routing/tiers'
 import { onUsersEffort, tellOfEffort } from './effort-per-model'
-import { attempt, type NextStep, type Step } from './fallback'
+import { attempt, fallbackNotice, type NextStep, type Step } from './fallback'
 import { pause } from './pause'
 import { noteToolUses } from './project'
 import { redrawSoon, save } from './save'
@@ -93,8 +93,7 @@ async function* fallBack(
   // When the session's own model fails too, the route was not at fault.
   if (result.stopReason !== null) {
     apply(session, { kind: 'routeFailed', ...plan.route, isBusy }, 'rule')
-    const span = isBusy ? 'five minutes' : 'this session'
-    sayOnce($, session, `${pairOf(plan.sent)} failed, so ${pairOf(own)} answered. It is left alone for ${span}.`)
+    sayOnce($, session, fallbackNotice(`${pairOf(plan.sent)} failed`, own, isBusy))
   }
   noteResponse($, session, turn, ownPlan, result)
 

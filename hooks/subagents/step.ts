@@ -1,5 +1,4 @@
 import type { EngineInterface, TurnStepInput, TurnStepResult } from 'claude-code'
-import { shortNameOf, traitsOf } from '../../src/costs/models'
 import { promptSize, tokensOf } from '../../src/costs/tokens'
 import { tierOfAgent } from '../../src/delegation/agents'
 import { blockedAfter, type Course, isHigher, obstacleOn, startCourse } from '../../src/delegation/course'
@@ -8,8 +7,8 @@ import { rounded } from '../../src/records/log'
 import type { Obstacle, Sent } from '../../src/routing/events'
 import { FRESH } from '../../src/routing/state'
 import { parseEffort } from '../../src/routing/tiers'
-import { attempt, type NextStep, type Step } from '../fallback'
-import { pause } from '../pause'
+import { attempt, fallbackNotice, type NextStep, type Step } from '../fallback'
+import { needsPause, pause } from '../pause'
 import { bookRequest } from '../savings'
 import { type Session, sayOnce } from '../session'
 import { onOwnModel, wasIgnored } from '../step'
@@ -60,14 +59,6 @@ function noteResponse(session: Session, delegation: Delegation, own: Sent, sent:
   )
 }
 
-/** A step that holds only tool results can carry neither a new effort nor, safely, a new model. */
-function needsPause({ sent, run }: Delegation, wanted: Sent): boolean {
-  if (!sent || !run.isAwaitingTools) return false
-  if (shortNameOf(sent.model) !== shortNameOf(wanted.model)) return true
-
-  return sent.effort !== wanted.effort && traitsOf(sent.model).hasEffortPerMessage
-}
-
 async function* routedStep(
   $: EngineInterface,
   session: Session,
@@ -93,12 +84,7 @@ async function* routedStep(
   // When the subagent's own model fails too, the route was not at fault.
   if (result.stopReason !== null) {
     block(session, course, outcome.isBusy)
-    const span = outcome.isBusy ? 'five minutes' : 'this session'
-    sayOnce(
-      $,
-      session,
-      `${pairOf(sent)} failed for a subagent, so ${pairOf(own)} answered. It is left alone for ${span}.`,
-    )
+    sayOnce($, session, fallbackNotice(`${pairOf(sent)} failed for a subagent`, own, outcome.isBusy))
   }
   noteResponse(session, delegation, own, delegation.sent, result)
 
@@ -127,7 +113,7 @@ export async function* subagentStep($: EngineInterface, session: Session, asked:
   const isRouted = isOwnStep && isChanged && isActing(session)
   const wanted = isRouted ? course.sent : own
   if (isRouted) delegation.sent ??= own
-  if (isOwnStep && needsPause(delegation, wanted)) {
+  if (isOwnStep && run.isAwaitingTools && delegation.sent && needsPause(delegation.sent, wanted)) {
     run.isAwaitingTools = false
 
     return yield* pause(e, wanted)

@@ -1,5 +1,6 @@
 import { shortNameOf } from '../costs/models'
 import { type JsonObject, objectIn, valueAt } from '../records/json'
+import { allowedModelsIn, isOpusPlan, isThinkingOffIn } from '../routing/host-settings'
 import type { AgentTables } from '../routing/tables'
 import { parseEffort } from '../routing/tiers'
 import { type Check, failure, ok, warning } from './report'
@@ -26,11 +27,9 @@ function capping(settings: JsonObject, tables: AgentTables): (Check | false)[] {
   const variable = (name: string): unknown => valueAt(settings, 'env', name)
   const cap = parseEffort(settings.maxEffortLevel) ?? 'max'
   const wanted = [...new Set(Object.values(tables.models).map(shortNameOf))]
-  const allowed = Array.isArray(settings.availableModels)
-    ? settings.availableModels.map(String).map(shortNameOf)
-    : wanted
+  const allowed = allowedModelsIn(settings)?.map(shortNameOf) ?? wanted
   const missing = wanted.filter(model => !allowed.includes(model))
-  const isThinkingOff = settings.alwaysThinkingEnabled === false || String(variable('MAX_THINKING_TOKENS')) === '0'
+  const isThinkingOff = isThinkingOffIn(settings, variable('MAX_THINKING_TOKENS'))
 
   return [
     cap !== 'max' && warning(NAME, `maxEffortLevel caps every tier's effort at ${cap}`, 'raise or remove it'),
@@ -40,7 +39,7 @@ function capping(settings: JsonObject, tables: AgentTables): (Check | false)[] {
         `availableModels leaves out ${missing.join(', ')}, so another model stands in`,
         'add to the list, or name allowed models in tables.json',
       ),
-    /^opus ?plan/i.test(String(variable('ANTHROPIC_MODEL') || settings.model)) &&
+    isOpusPlan(variable('ANTHROPIC_MODEL') || settings.model) &&
       warning(NAME, 'the model is opusplan, so only effort is routed', 'choose one model with /model'),
     isThinkingOff &&
       warning(NAME, 'thinking is off, so effort stops at high', 'turn it on in /config, and unset MAX_THINKING_TOKENS'),

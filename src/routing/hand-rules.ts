@@ -10,9 +10,15 @@ export function byHand(state: RoutingState): RoutingState {
   return { ...repaid(state), streak: 0, marker: undefined, requirement: undefined, isAtLeastOwnEffort: false }
 }
 
-export function picked(state: RoutingState, wanted: Tier, policy: Policy): RoutingState {
+/** The tier that asking for `wanted` gives: with the model held, trivial is open only to a session already on it. */
+export function nearestOpen(wanted: Tier, state: RoutingState, policy: Policy): Tier {
   const isOnTrivial = state.tier === 'trivial' && !state.isManual
-  const tier = atLeast(wanted, isTrivialOff(state, policy) && !isOnTrivial ? 'quick' : undefined)
+
+  return atLeast(wanted, isTrivialOff(state, policy) && !isOnTrivial ? 'quick' : undefined)
+}
+
+export function picked(state: RoutingState, wanted: Tier, policy: Policy): RoutingState {
+  const tier = nearestOpen(wanted, state, policy)
   const started = state.tier ? { ...state, tier } : startedAt(state, tier)
 
   return {
@@ -36,8 +42,8 @@ export function floored(state: RoutingState, wanted: Tier, policy: Policy): Rout
 
 /** From here on the user's own values are tied to the tier that they were set at. */
 export function anchored(state: RoutingState, policy: Policy): RoutingState {
-  const isLoose = state.ownValues !== undefined && state.ownValues.upTo === undefined
+  if (!state.ownValues || state.ownValues.upTo) return state
   const upTo = tierInEffect({ ...state, marker: undefined }, policy) ?? ownTierOf(policy)
 
-  return isLoose ? { ...state, ownValues: { upTo } } : state
+  return { ...state, ownValues: { upTo } }
 }

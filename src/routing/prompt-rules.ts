@@ -1,6 +1,7 @@
 import { familyOf } from '../costs/models'
-import { ceilingOf, floorOf, isTrivialOff, withoutProject } from './bounds'
+import { ceilingOf, floorOf, withoutProject } from './bounds'
 import type { PromptEvent } from './events'
+import { nearestOpen } from './hand-rules'
 import { isBelowOwn, isModelFixed, isModelOpen, type ModelHints } from './model-rules'
 import type { Policy } from './policy'
 import { underPromptRules } from './requirement'
@@ -95,13 +96,13 @@ function unjudgedRuling(
   verdict: Exclude<PromptEvent['verdict'], Verdict>,
   policy: Policy,
 ): PromptRuling {
-  const pinnedReason = ceilingOf(state, policy) === 'max' ? 'at floor' : 'at ceiling'
-  if (verdict === 'skipped' && isPinned(state, policy) && !state.launch) {
+  if (verdict === 'skipped' && isPinned(state, policy)) {
+    const reason = ceilingOf(state, policy) === 'max' ? 'at floor' : 'at ceiling'
+    if (state.launch) return { state, reason }
     const tier = floorOf(state, withoutProject(policy))
 
-    return { state: { ...state, tier }, reason: state.hasSent ? pinnedReason : 'first turn' }
+    return { state: { ...state, tier }, reason: state.hasSent ? reason : 'first turn' }
   }
-  if (verdict === 'skipped' && isPinned(state, policy)) return { state, reason: pinnedReason }
   if (verdict !== 'abstained') return { state, reason: 'no answer' }
 
   // Staying below the session's own model needs evidence, and an abstention is none.
@@ -122,7 +123,7 @@ export function promptRuling(before: RoutingState, event: PromptEvent, policy: P
   const state = underPromptRules(task, event, policy)
 
   if (event.marker) {
-    const tier = atLeast(event.marker, isTrivialOff(state, policy) && state.tier !== 'trivial' ? 'quick' : undefined)
+    const tier = nearestOpen(event.marker, state, policy)
 
     return { state: { ...state, marker: { tier, previousModel: state.model } }, reason: 'marker' }
   }
