@@ -6,13 +6,12 @@ import { valueAt } from '../src/records/json'
 import { PROJECT_FILE } from '../src/records/paths'
 import { decide } from '../src/routing/decide'
 import type { Decision, PromptEvent } from '../src/routing/events'
-import { aliasesIn, allowedModelsIn } from '../src/routing/host-settings'
+import { aliasesIn, allowedModelsIn, isThinkingOffIn, maxEffortIn } from '../src/routing/host-settings'
 import { splitMarker } from '../src/routing/marker'
 import { DEFAULT_OPTIONS } from '../src/routing/options'
 import type { Policy } from '../src/routing/policy'
 import { FRESH } from '../src/routing/state'
 import type { AgentTables } from '../src/routing/tables'
-import { parseEffort } from '../src/routing/tiers'
 import { claudeSettings } from './claude-settings'
 
 export type FirstPrompt = {
@@ -30,16 +29,16 @@ const OWN_MODELS = ['opus', 'sonnet', 'fable', 'haiku']
 /** A new session in `folder` that somebody is watching: the default options, within Claude Code's settings. */
 function firstPolicy(tables: AgentTables, folder: string): Policy {
   const settings = claudeSettings(folder)
-  const { maxEffortLevel, env } = settings
+  const env = settings.env as JsonObject
   const allowedModels = allowedModelsIn(settings)
   const situation = {
     now: Date.now(),
     ownModel: OWN_MODELS.find(model => allowedModels?.map(shortNameOf).includes(model)) ?? 'opus',
     isAttended: true,
     mode: valueAt(settings, 'permissions', 'defaultMode') === 'auto' ? 'auto' : undefined,
-    maxEffort: parseEffort(maxEffortLevel),
+    maxEffort: maxEffortIn(settings, isThinkingOffIn(settings, valueAt(env, 'MAX_THINKING_TOKENS'))),
     allowedModels,
-    aliases: aliasesIn({ ...(env as JsonObject) }),
+    aliases: aliasesIn({ ...env }),
   }
 
   return { options: DEFAULT_OPTIONS, tables, situation }

@@ -106,3 +106,12 @@ test("it does not wait on a pipe in place of the repository's settings", async (
 
   expect(await explained(world, EASY)).toMatchObject({ tier: 'trivial', judge: 'embedded' })
 })
+
+test('with thinking off, it stops at high effort as a session does', async () => {
+  const world = await testWorld()
+  world.write('home/.claude/settings.json', { alwaysThinkingEnabled: false })
+  await play(world, ['[max] hi'])
+
+  expect(await explained(world, '[max] hi')).toMatchObject({ model: 'fable', effort: 'high' })
+  expect(world.routes()).toEqual(['fable/high'])
+})
