@@ -84,6 +84,7 @@ try {
     { name: 'status, from a status line', ...status, stdin: '{"session_id":"s5000"}' },
     { name: 'status, of the last session', ...status },
     { name: 'explain', args: tiergear('explain', BRIEF), prints: 'standard', limit: 2 },
+    { name: 'explain --json', args: tiergear('explain', BRIEF, '--json'), prints: 'standard', limit: 2 },
     { name: 'launch', args: tiergear('launch', BRIEF), prints: 'claude', limit: 2 },
     { name: 'launch --worktree', args: tiergear('launch', BRIEF, '--worktree', '.'), prints: 'claude', limit: 2 },
   ])
