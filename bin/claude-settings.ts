@@ -1,6 +1,6 @@
 import { homedir } from 'node:os'
 import { join } from 'node:path'
-import { isObject, type JsonObject, objectIn } from '../src/records/json'
+import { isObject, type JsonObject, objectIn } from '../src/core/json'
 import { textIn } from './files'
 
 const MANAGED_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {

@@ -1,6 +1,6 @@
 import { realpathSync, statSync } from 'node:fs'
 import type { Command } from 'commander'
-import { oneOf } from '../src/routing/tiers'
+import { oneOf } from '../src/core/tiers'
 import { UsageError } from './usage-error'
 
 const MAX_STDIN_MB = 50

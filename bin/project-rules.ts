@@ -1,7 +1,6 @@
+import type { Requirement } from '../src/core/routes'
+import { PROJECT_FILE, type ProjectRules, parseProjectFile } from '../src/project/file'
 import { matchWork, workInText } from '../src/project/rules'
-import { PROJECT_FILE } from '../src/records/paths'
-import { type ProjectRules, parseProjectFile } from '../src/records/project-file'
-import type { Requirement } from '../src/routing/state'
 import { readSettingsFile } from './files'
 import { warn } from './output'
 

@@ -1,8 +1,8 @@
 import { homedir } from 'node:os'
+import type { Parsed } from '../src/core/settings-file'
+import { PROFILES, type Profile, type Tables } from '../src/core/tables'
 import { pathsIn } from '../src/records/paths'
-import type { Parsed } from '../src/records/settings-file'
 import { parseTables } from '../src/records/tables-file'
-import { PROFILES, type Profile, type Tables } from '../src/routing/tables'
 import { readSettingsFile } from './files'
 import { warn } from './output'
 

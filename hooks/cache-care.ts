@@ -1,6 +1,6 @@
 import type { EngineInterface, ModelCompleteResult, Timer } from 'claude-code'
+import { shortNameOf, traitsOf } from '../src/core/models'
 import { pingsWorthSending } from '../src/costs/keep-warm'
-import { shortNameOf, traitsOf } from '../src/costs/models'
 import { idOf } from '../src/routing/reach'
 import type { Cache } from '../src/routing/state'
 import { thousands } from '../src/text/counts'

@@ -1,8 +1,8 @@
 import type { EngineInterface, On, PluginOptions, TurnStepInput } from 'claude-code'
-import { shortNameOf, traitsOf } from '../src/costs/models'
-import { valueAt } from '../src/records/json'
-import { commandOutputIn, effortChosenIn } from '../src/routing/manual-change'
-import { type Effort, effortRank, parseEffort } from '../src/routing/tiers'
+import { valueAt } from '../src/core/json'
+import { shortNameOf, traitsOf } from '../src/core/models'
+import { type Effort, effortRank, parseEffort } from '../src/core/tiers'
+import { commandOutputIn, effortChosenIn } from '../src/host/commands'
 import { openSession } from './open-session'
 import type { Session } from './session'
 

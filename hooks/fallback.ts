@@ -1,6 +1,6 @@
 import type { HookStream, On, TurnStepChunk, TurnStepInput, TurnStepResult } from 'claude-code'
+import type { Sent } from '../src/core/routes'
 import { pairOf } from '../src/display/line'
-import type { Sent } from '../src/routing/events'
 
 export type Step = AsyncGenerator<TurnStepChunk, TurnStepResult>
 export type NextStep = ((e: TurnStepInput) => HookStream<TurnStepChunk, TurnStepResult>) & { signal: AbortSignal }

@@ -1,7 +1,7 @@
 import type { EngineInterface } from 'claude-code'
+import type { Parsed } from '../src/core/settings-file'
 import { FLOOR_LIFE_MS, type LaunchFloor, parseFloor } from '../src/records/floor-file'
 import { pathsIn } from '../src/records/paths'
-import type { Parsed } from '../src/records/settings-file'
 
 /** A file that people write: undefined when there is none, a problem when it cannot be read. */
 export async function readSettingsFile<Value>(

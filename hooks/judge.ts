@@ -1,4 +1,5 @@
 import type { EngineInterface, PluginOptions } from 'claude-code'
+import { filled, valueAt } from '../src/core/json'
 import type { Complete } from '../src/judges/ask-json'
 import { chosenByAuto, chosenByName, type JudgeChoice, parseJudgeSetting } from '../src/judges/choice'
 import { type Ask, consultPanel, type Outcome } from '../src/judges/consultation'
@@ -9,7 +10,6 @@ import { HAIKU_TIMEOUTS, PRESETS, type ServerName } from '../src/judges/presets'
 import { isSuppliedBy } from '../src/judges/repository-env'
 import { resolveServer, type ServerSettings } from '../src/judges/server'
 import { systemOneJudge } from '../src/judges/systemone'
-import { filled, valueAt } from '../src/records/json'
 
 type HookAsk = Omit<Ask, 'signal'> & {
   /** Stands in for the embedded judge, for a text that is not a typed prompt. */

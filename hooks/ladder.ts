@@ -1,5 +1,5 @@
 import type { EngineInterface, ToolCallInput, ToolCallResult } from 'claude-code'
-import { type ToolOutcome, tally } from '../src/routing/failures'
+import { type ToolOutcome, tally } from '../src/host/failures'
 import { save } from './save'
 import { advance, apply, type Session } from './session'
 

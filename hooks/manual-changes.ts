@@ -1,6 +1,6 @@
 import type { EngineInterface, On } from 'claude-code'
-import { commandOutputIn, isManualChange, isModelChange } from '../src/routing/manual-change'
-import { EFFORTS, oneOf } from '../src/routing/tiers'
+import { EFFORTS, oneOf } from '../src/core/tiers'
+import { commandOutputIn, isManualChange, isModelChange } from '../src/host/commands'
 import { readConfiguration } from './host-facts'
 import { activeSession } from './open-session'
 import { save } from './save'

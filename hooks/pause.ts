@@ -1,7 +1,7 @@
 import type { TurnStepInput } from 'claude-code'
-import { shortNameOf, traitsOf } from '../src/costs/models'
+import { shortNameOf, traitsOf } from '../src/core/models'
+import type { Sent } from '../src/core/routes'
 import { pairOf } from '../src/display/line'
-import type { Sent } from '../src/routing/events'
 import type { Step } from './fallback'
 
 /** By agent id. The main loop has none. */

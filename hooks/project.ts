@@ -1,4 +1,7 @@
 import type { EngineInterface } from 'claude-code'
+import type { Requirement } from '../src/core/routes'
+import type { Parsed } from '../src/core/settings-file'
+import { PROJECT_FILE, type ProjectRules, parseProjectFile } from '../src/project/file'
 import { isInside } from '../src/project/paths'
 import {
   boundsNotice,
@@ -10,10 +13,6 @@ import {
   workInTools,
 } from '../src/project/rules'
 import { mostOf, parseTicket, TICKET_BYTES, type Ticket } from '../src/project/ticket'
-import { PROJECT_FILE } from '../src/records/paths'
-import { type ProjectRules, parseProjectFile } from '../src/records/project-file'
-import type { Parsed } from '../src/records/settings-file'
-import type { Requirement } from '../src/routing/state'
 import { printable } from '../src/text/printable'
 import { readSettingsFile } from './files'
 import { apply, type Session, sayOnce } from './session'

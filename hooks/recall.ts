@@ -1,6 +1,6 @@
 import type { EngineInterface } from 'claude-code'
+import { isCommandRow } from '../src/host/commands'
 import { type Memory, NO_MEMORY, remember, type Turn } from '../src/judges/conversation'
-import { isCommandRow } from '../src/routing/manual-change'
 
 const MESSAGES_READ = 200
 

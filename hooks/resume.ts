@@ -1,5 +1,5 @@
 import type { EngineInterface } from 'claude-code'
-import { shortNameOf } from '../src/costs/models'
+import { shortNameOf } from '../src/core/models'
 import { NO_MEMORY, withPick } from '../src/judges/conversation'
 import { resumedWithoutRecord, type SessionRecord } from '../src/records/session-record'
 import { isPlainModelId } from '../src/records/tables-file'

@@ -1,5 +1,5 @@
 import type { EngineInterface, Timer } from 'claude-code'
-import { shortNameOf } from '../src/costs/models'
+import { shortNameOf } from '../src/core/models'
 import { lineOf } from '../src/display/line'
 import { fileNameOf, latestStatusFile, logFile, statusFile } from '../src/records/paths'
 import type { SessionRecord } from '../src/records/session-record'

@@ -1,5 +1,6 @@
 import type { EngineInterface, SessionCost, TurnUsage } from 'claude-code'
-import { judgeCost } from '../src/costs/judge-cost'
+import type { Sent } from '../src/core/routes'
+import type { Effort } from '../src/core/tiers'
 import {
   isLosing,
   type Ledger,
@@ -13,11 +14,10 @@ import {
 import { priceOf, tokensOf, type Usage } from '../src/costs/tokens'
 import { NO_TOTALS, plus, TOTAL_NAMES, type Totals } from '../src/costs/totals'
 import { lossNotice } from '../src/costs/wording'
+import { judgeCost } from '../src/judges/cost'
 import type { JudgeCall } from '../src/judges/judge'
 import { parseLogLine } from '../src/records/log'
 import { isSavingsLine, type SavingsLine } from '../src/records/savings-line'
-import type { Sent } from '../src/routing/events'
-import type { Effort } from '../src/routing/tiers'
 import type { Step } from './fallback'
 import { addToLog, type Session } from './session'
 

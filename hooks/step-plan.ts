@@ -1,8 +1,8 @@
 import type { EngineInterface, TurnStepInput } from 'claude-code'
-import { shortNameOf } from '../src/costs/models'
-import type { Route, Sent } from '../src/routing/events'
+import { shortNameOf } from '../src/core/models'
+import type { Route, Sent } from '../src/core/routes'
+import { effortRank, parseEffort } from '../src/core/tiers'
 import { takesEffort } from '../src/routing/reach'
-import { effortRank, parseEffort } from '../src/routing/tiers'
 import { needsPause } from './pause'
 import { apply, routeNow, type Session, type Turn } from './session'
 

@@ -1,5 +1,5 @@
 import type { EngineInterface } from 'claude-code'
-import { isObject } from '../src/records/json'
+import { isObject } from '../src/core/json'
 import { isExpired, staleKeys } from '../src/records/retention'
 import { parseSessionRecord, type SessionRecord } from '../src/records/session-record'
 

@@ -1,5 +1,5 @@
 import type { EngineInterface, Timer } from 'claude-code'
-import { liftNotice, limitNotice, nearLimitIn, type UsageWindow } from '../src/routing/usage-limit'
+import { liftNotice, limitNotice, nearLimitIn, type UsageWindow } from '../src/host/usage-limit'
 import type { Session } from './session'
 
 // A timer cannot hold a month, which is how long a spend limit can last.

@@ -1,11 +1,11 @@
 // Where the whole spawn rule starts each labelled brief, from Opus at medium effort, with the embedded judge alone.
 
+import { TIERS } from '../src/core/tiers'
 import { assessByRule, assessByVerdict } from '../src/delegation/assess'
 import { boundsOf, startCourse } from '../src/delegation/course'
 import { rateBrief } from '../src/delegation/rate-brief'
 import { pairOf } from '../src/display/line'
 import { FRESH } from '../src/routing/state'
-import { TIERS } from '../src/routing/tiers'
 import { ON_OPUS, OWN } from './on-opus'
 import { readBriefs } from './train/written'
 

@@ -1,6 +1,6 @@
+import { PROFILES } from '../src/core/tables'
 import { DEFAULT_OPTIONS } from '../src/routing/options'
 import type { Policy } from '../src/routing/policy'
-import { PROFILES } from '../src/routing/tables'
 
 export const OWN = { model: 'opus', effort: 'medium' } as const
 

@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process'
 import { z } from 'zod'
-import { filled, objectIn } from '../../src/records/json'
+import { filled, objectIn } from '../../src/core/json'
 
 /** Longer than any of Orca's own timeouts, so that only a hung CLI meets it. */
 const CALL_TIMEOUT_MS = 10 * 60_000

@@ -1,4 +1,4 @@
-import type { Effort } from '../../src/routing/tiers'
+import type { Effort } from '../../src/core/tiers'
 import type { Plan } from '../launch/plan'
 
 export type Job = { name: string; brief: string; plan: Plan; worktreeId: string }

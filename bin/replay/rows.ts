@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { isObject } from '../../src/records/json'
+import { isObject } from '../../src/core/json'
 
 const count = z.number().nonnegative()
 const text = z.string().optional().catch(undefined)

@@ -1,10 +1,10 @@
+import { parseEffort } from '../../src/core/tiers'
 import { promptSize, tokensOf } from '../../src/costs/tokens'
 import type { Request } from '../../src/costs/twin'
+import { isManualChange, isModelChange } from '../../src/host/commands'
+import { editedPath } from '../../src/host/failures'
 import { OwnModel } from '../../src/replay/own-model'
 import type { Prompt, Turn } from '../../src/replay/turn'
-import { editedPath } from '../../src/routing/failures'
-import { isManualChange, isModelChange } from '../../src/routing/manual-change'
-import { parseEffort } from '../../src/routing/tiers'
 import { type Meaning, meaningOf, outputIn } from './messages'
 import type { Block, Message, Notice, Response, Row } from './rows'
 

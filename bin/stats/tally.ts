@@ -1,5 +1,5 @@
+import { TIERS } from '../../src/core/tiers'
 import type { LogLine } from '../../src/records/log'
-import { TIERS } from '../../src/routing/tiers'
 
 /** One section of `stats`. It is shown every line in the period, and counts those that are its own. */
 export type Tally = {

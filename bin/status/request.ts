@@ -1,4 +1,4 @@
-import { oneOf } from '../../src/routing/tiers'
+import { oneOf } from '../../src/core/tiers'
 
 export const FIELDS = ['tier', 'state', 'model', 'effort'] as const
 

@@ -1,6 +1,6 @@
 import { fstatSync } from 'node:fs'
 import { homedir } from 'node:os'
-import { type JsonObject, objectIn } from '../../src/records/json'
+import { type JsonObject, objectIn } from '../../src/core/json'
 import { latestStatusFile, pathsIn, statusFile } from '../../src/records/paths'
 import { parseStatus, type Status } from '../../src/records/status'
 import { filesIn, textIn } from '../files'

@@ -1,8 +1,7 @@
-import { modelOf, shortNameOf } from '../../src/costs/models'
-import type { JsonObject } from '../../src/records/json'
-import { valueAt } from '../../src/records/json'
+import { type JsonObject, valueAt } from '../../src/core/json'
+import { modelOf, shortNameOf } from '../../src/core/models'
+import { parseEffort } from '../../src/core/tiers'
 import type { Status } from '../../src/records/status'
-import { parseEffort } from '../../src/routing/tiers'
 import { printable } from '../../src/text/printable'
 import type { StatusRequest } from './request'
 

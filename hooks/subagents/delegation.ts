@@ -1,4 +1,5 @@
 import type { EngineInterface } from 'claude-code'
+import type { Requirement, Sent } from '../../src/core/routes'
 import { NO_TOTALS, plus, type Totals } from '../../src/costs/totals'
 import type { Assessment } from '../../src/delegation/assess'
 import type { Change } from '../../src/delegation/changes'
@@ -6,8 +7,6 @@ import { type Bounds, boundsOf, type Course, escalated } from '../../src/delegat
 import { NO_SETBACKS, type Setbacks } from '../../src/delegation/setbacks'
 import type { JudgeCall, JudgeName } from '../../src/judges/judge'
 import type { DelegationEntry, DelegationLine, EscalationCause } from '../../src/records/delegation-lines'
-import type { Sent } from '../../src/routing/events'
-import type { Requirement } from '../../src/routing/state'
 import { save } from '../save'
 import { addToLog, policyOf, type Session } from '../session'
 

@@ -1,8 +1,8 @@
 // What holding work against a project's rules costs, against the embedded judge's verdict on a short prompt.
 import { rate } from '../../src/judges/embedded/judge'
 import { EXAMPLES } from '../../src/project/examples'
+import { MAX_ENTRIES, type ProjectRules, parseProjectFile } from '../../src/project/file'
 import { matchWork, type Work, workInText, workInTools } from '../../src/project/rules'
-import { MAX_ENTRIES, type ProjectRules, parseProjectFile } from '../../src/records/project-file'
 import { medianMilliseconds } from './median'
 
 const RUNS = 60

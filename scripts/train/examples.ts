@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs'
 import { z } from 'zod'
+import { rankOf, TIERS } from '../../src/core/tiers'
+import type { Verdict } from '../../src/core/verdict'
 import { type Reading, read } from '../../src/judges/embedded/signals'
 import type { Exchange, Question } from '../../src/judges/judge'
-import { rankOf, TIERS } from '../../src/routing/tiers'
-import type { Verdict } from '../../src/routing/verdict'
 import { CUES } from './cues'
 import { groupBy } from './statistics'
 

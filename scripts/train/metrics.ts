@@ -1,5 +1,5 @@
-import { rankOf, TIERS, type Tier } from '../../src/routing/tiers'
-import { bestGuess, chanceAtLeast, type Verdict } from '../../src/routing/verdict'
+import { rankOf, TIERS, type Tier } from '../../src/core/tiers'
+import { bestGuess, chanceAtLeast, type Verdict } from '../../src/core/verdict'
 import { average } from './statistics'
 
 type Forecast = { chance: number; isTrue: boolean }

@@ -1,6 +1,6 @@
+import type { Verdict } from '../../src/core/verdict'
 import type { rate } from '../../src/judges/embedded/judge'
 import { rateWith } from '../../src/judges/embedded/model'
-import type { Verdict } from '../../src/routing/verdict'
 import { type Example, questionOf, type Verdicts } from './examples'
 import { fitModel, foldsOf, without } from './fit-model'
 import { readWritten } from './written'

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
 import { z } from 'zod'
-import { TIERS, type Tier } from '../../src/routing/tiers'
+import { TIERS, type Tier } from '../../src/core/tiers'
 import { type Example, examplesOf, type Row, readJsonLines } from './examples'
 import { repeatableRandom, shuffled } from './random'
 

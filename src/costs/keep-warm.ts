@@ -1,4 +1,4 @@
-import { modelOf } from './models'
+import { modelOf } from '../core/models'
 import { NO_TOKENS, priceOf, type Tokens } from './tokens'
 import { coldPrompt } from './twin'
 

@@ -1,5 +1,5 @@
-import type { Sent } from '../routing/events'
-import { shortNameOf } from './models'
+import { shortNameOf } from '../core/models'
+import type { Sent } from '../core/routes'
 import { NO_TOKENS, priceOf } from './tokens'
 import { compare, NO_TOTALS, plus, savingOf, type Totals } from './totals'
 import { compacted, imagine, NEW_TWIN, type Request, sidePrompt, type Twin } from './twin'

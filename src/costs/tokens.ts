@@ -1,4 +1,4 @@
-import { modelOf } from './models'
+import { modelOf } from '../core/models'
 
 /** One request's tokens, by what each kind costs. */
 export type Tokens = { input: number; output: number; cacheRead: number; write5m: number; write1h: number }

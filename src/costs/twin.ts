@@ -1,6 +1,6 @@
-import type { Sent } from '../routing/events'
+import { shortNameOf, traitsOf } from '../core/models'
+import type { Sent } from '../core/routes'
 import type { Cache } from '../routing/state'
-import { shortNameOf, traitsOf } from './models'
 import { cachedSize, NO_TOKENS, type Tokens } from './tokens'
 
 const FIVE_MINUTES_MS = 5 * 60_000

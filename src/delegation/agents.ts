@@ -1,4 +1,4 @@
-import type { Tier } from '../routing/tiers'
+import type { Tier } from '../core/tiers'
 
 /** The agents in agents/, each with the tier that its definition's model and effort stand for. */
 const TIERED = new Map<string, Tier>([

@@ -1,6 +1,6 @@
-import { valueAt } from '../records/json'
-import { isCheck } from '../routing/checks'
-import { editedPath, hasRun, shellCommand } from '../routing/failures'
+import { valueAt } from '../core/json'
+import { isCheck } from '../host/checks'
+import { editedPath, hasRun, shellCommand } from '../host/failures'
 
 /** What one tool call did to a file or, with no `path`, a shell command that may have changed some. Unmasked. */
 export type Change = { path?: string; text: string }

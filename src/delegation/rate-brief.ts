@@ -1,6 +1,6 @@
+import { chanceAtLeast, type Verdict } from '../core/verdict'
 import { embeddedAnswer, rate } from '../judges/embedded/judge'
 import type { Judge } from '../judges/judge'
-import { chanceAtLeast, type Verdict } from '../routing/verdict'
 import { cut } from '../text/cut'
 
 /** Several times the longest brief that a model writes. Of a longer one, the two ends are read. */

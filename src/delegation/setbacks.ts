@@ -1,4 +1,4 @@
-import { type Failures, NO_FAILURES, type ToolOutcome, tally } from '../routing/failures'
+import { type Failures, NO_FAILURES, type ToolOutcome, tally } from '../host/failures'
 
 /** `checkCause` is the last failing check's, which outlasts the edits made between two runs of it. */
 export type Setbacks = { failures: Failures; checkCause?: number }

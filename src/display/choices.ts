@@ -1,4 +1,5 @@
-import { shortNameOf } from '../costs/models'
+import { shortNameOf } from '../core/models'
+import { isAbove, TIERS, type Tier } from '../core/tiers'
 import { priceOf } from '../costs/tokens'
 import { coldPrompt } from '../costs/twin'
 import { dollars } from '../costs/wording'
@@ -8,7 +9,6 @@ import { offerOf } from '../routing/model-rules'
 import type { Policy } from '../routing/policy'
 import { idOf } from '../routing/reach'
 import type { RoutingState } from '../routing/state'
-import { isAbove, TIERS, type Tier } from '../routing/tiers'
 
 export const CHOICES = ['manual', ...TIERS] as const
 export type Choice = (typeof CHOICES)[number]

@@ -1,4 +1,4 @@
-import { oneOf, parseTier, TIERS, type Tier } from '../routing/tiers'
+import { oneOf, parseTier, TIERS, type Tier } from '../core/tiers'
 import { printable } from '../text/printable'
 import { CHOICES, type Choice } from './choices'
 

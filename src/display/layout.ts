@@ -1,4 +1,4 @@
-import { TIERS } from '../routing/tiers'
+import { TIERS } from '../core/tiers'
 import { CHOICES } from './choices'
 import type { BandParts } from './fit'
 

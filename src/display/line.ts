@@ -1,5 +1,6 @@
-import { shortNameOf } from '../costs/models'
-import type { Decision, Reason, Sent } from '../routing/events'
+import { shortNameOf } from '../core/models'
+import type { Sent } from '../core/routes'
+import type { Decision, Reason } from '../routing/events'
 import { joined, type Span, span, textOf } from './spans'
 
 export type Shown = {

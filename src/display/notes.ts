@@ -1,4 +1,4 @@
-import type { Sent } from '../routing/events'
+import type { Sent } from '../core/routes'
 import type { Policy } from '../routing/policy'
 import type { RoutingState } from '../routing/state'
 import { warmUntil } from '../routing/warmth'

@@ -1,5 +1,5 @@
+import { TIERS } from '../core/tiers'
 import { type DecisionLine, isDecisionLine, parseLogLine } from '../records/log'
-import { TIERS } from '../routing/tiers'
 import { printable } from '../text/printable'
 import { pairOf } from './line'
 import { joined, type Span, span } from './spans'

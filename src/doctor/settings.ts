@@ -1,8 +1,8 @@
-import { shortNameOf } from '../costs/models'
-import { type JsonObject, objectIn, valueAt } from '../records/json'
-import { allowedModelsIn, isOpusPlan, isThinkingOffIn } from '../routing/host-settings'
-import type { AgentTables } from '../routing/tables'
-import { parseEffort } from '../routing/tiers'
+import { type JsonObject, objectIn, valueAt } from '../core/json'
+import { shortNameOf } from '../core/models'
+import type { AgentTables } from '../core/tables'
+import { parseEffort } from '../core/tiers'
+import { allowedModelsIn, isOpusPlan, isThinkingOffIn } from '../host/settings'
 import { type Check, failure, ok, warning } from './report'
 
 const NAME = 'Settings'

@@ -1,5 +1,5 @@
+import { objectIn } from '../core/json'
 import type { Usage } from '../costs/tokens'
-import { objectIn } from '../records/json'
 import { timedOut } from './failures'
 
 /** The part of the host's `$.model.complete` that is used here. */

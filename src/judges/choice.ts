@@ -1,4 +1,4 @@
-import { oneOf } from '../routing/tiers'
+import { oneOf } from '../core/tiers'
 import type { JudgeName } from './judge'
 import type { ServerSettings } from './server'
 

@@ -1,7 +1,7 @@
-import type { PromptEvent, Route } from '../routing/events'
-import { isNewTask } from '../routing/tier-rules'
-import type { Tier } from '../routing/tiers'
-import type { Verdict } from '../routing/verdict'
+import type { Route } from '../core/routes'
+import type { Tier } from '../core/tiers'
+import { certainOf, isNewTask, type Verdict } from '../core/verdict'
+import type { PromptEvent } from '../routing/events'
 import { cut } from '../text/cut'
 import { mask } from '../text/mask'
 import type { Exchange, Question } from './judge'
@@ -36,13 +36,6 @@ export function questionOf(prompt: string, memory: Memory, { tier, effort }: Rou
     prompt,
     conversation: { firstPrompt: firstPrompt ?? prompt, exchanges, filesEdited, repeatedFailures, tier, effort },
   }
-}
-
-/** The verdict for work whose tier is given. */
-export function certainOf(tier: Tier): Verdict {
-  const tiers = { trivial: 0, quick: 0, standard: 0, deep: 0, max: 0, [tier]: 1 }
-
-  return { tiers, stuck: 0, follows: 0, newTask: 0 }
 }
 
 /** A marker stands in for the judge's verdict, so that a follow-up inherits its tier. */

@@ -1,4 +1,4 @@
-import { objectIn, valueAt } from '../records/json'
+import { objectIn, valueAt } from '../core/json'
 import { PRESETS, type ServerName } from './presets'
 
 /** Every reason is made of our own words: a server's error may echo the prompt or the key. */

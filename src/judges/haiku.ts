@@ -1,5 +1,5 @@
-import { valueAt } from '../records/json'
-import { TIERS } from '../routing/tiers'
+import { valueAt } from '../core/json'
+import { TIERS } from '../core/tiers'
 import { askJson, type Complete } from './ask-json'
 import { disclose, FULL_ROOM, type Redact } from './disclosure'
 import { NOT_MASKED } from './failures'

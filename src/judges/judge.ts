@@ -1,6 +1,6 @@
+import type { Effort, Tier } from '../core/tiers'
+import type { Verdict } from '../core/verdict'
 import type { Usage } from '../costs/tokens'
-import type { Effort, Tier } from '../routing/tiers'
-import type { Verdict } from '../routing/verdict'
 
 /** One earlier prompt and what came of it. */
 export type Exchange = {

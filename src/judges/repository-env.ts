@@ -1,4 +1,4 @@
-import { valueAt } from '../records/json'
+import { valueAt } from '../core/json'
 
 /** Whether a settings object gives `variable` this value. Windows ignores the letter case of the name, so this does. */
 export function isSuppliedBy(settings: unknown, variable: string, value: string): boolean {

@@ -1,5 +1,5 @@
-import { TIERS, type Tier } from '../routing/tiers'
-import type { Verdict } from '../routing/verdict'
+import { TIERS, type Tier } from '../core/tiers'
+import type { Verdict } from '../core/verdict'
 
 export const FLAGS = ['stuck', 'follows', 'newTask'] as const
 type Flag = (typeof FLAGS)[number]

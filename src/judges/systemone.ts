@@ -1,5 +1,5 @@
-import { objectIn, valueAt } from '../records/json'
-import type { Verdict } from '../routing/verdict'
+import { objectIn, valueAt } from '../core/json'
+import type { Verdict } from '../core/verdict'
 import { type Disclosure, disclose, type Redact } from './disclosure'
 import { type Failure, failureOfError, failureOfReply, NOT_A_VERDICT, NOT_MASKED, TOO_LONG, timedOut } from './failures'
 import type { Judge, Question } from './judge'

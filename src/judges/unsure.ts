@@ -1,4 +1,4 @@
-import { chanceAtLeast, type Verdict } from '../routing/verdict'
+import { chanceAtLeast, type Verdict } from '../core/verdict'
 
 /** Keeps second opinions to a third of the training prompts: see scripts/second-opinion.ts. */
 export const DOUBT_FROM = 0.18

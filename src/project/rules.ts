@@ -1,9 +1,8 @@
-import { isObject } from '../records/json'
-import { PROJECT_FILE } from '../records/paths'
-import type { ProjectRules } from '../records/project-file'
-import { highestOf, isAbove, type Tier } from '../routing/tiers'
+import { isObject } from '../core/json'
+import { highestOf, isAbove, type Tier } from '../core/tiers'
 import { plural } from '../text/counts'
 import { cut } from '../text/cut'
+import { PROJECT_FILE, type ProjectRules } from './file'
 import { fromRoot, matcherOf, pathsNamedIn } from './paths'
 import { finderIn } from './words'
 

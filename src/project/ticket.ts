@@ -1,6 +1,6 @@
-import { FAMILIES } from '../costs/models'
-import type { Requirement } from '../routing/state'
-import { EFFORTS, oneOf } from '../routing/tiers'
+import { FAMILIES } from '../core/models'
+import type { Requirement } from '../core/routes'
+import { EFFORTS, oneOf } from '../core/tiers'
 
 /** How much of a ticket is read. Its lines belong at the top. */
 export const TICKET_BYTES = 4096

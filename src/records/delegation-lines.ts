@@ -1,9 +1,10 @@
+import type { Sent } from '../core/routes'
+import type { Tier } from '../core/tiers'
 import type { Totals } from '../costs/totals'
 import type { StartReason } from '../delegation/assess'
 import type { Fault, Review } from '../delegation/verifier'
 import type { JudgeCall, JudgeName } from '../judges/judge'
-import type { Obstacle, Sent } from '../routing/events'
-import type { Tier } from '../routing/tiers'
+import type { Obstacle } from '../routing/events'
 import type { LogLine } from './log'
 
 export type EscalationCause = 'failures' | 'asked' | 'rejected' | 'harder message'

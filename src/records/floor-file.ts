@@ -1,5 +1,5 @@
-import { parseTier, type Tier } from '../routing/tiers'
-import { objectIn } from './json'
+import { objectIn } from '../core/json'
+import { parseTier, type Tier } from '../core/tiers'
 
 /** What `launch` leaves for the session that it starts. */
 export type LaunchFloor = {

@@ -1,7 +1,7 @@
+import { objectIn } from '../core/json'
+import type { Tier } from '../core/tiers'
 import type { JudgeCall, JudgeName } from '../judges/judge'
 import type { Decision } from '../routing/events'
-import type { Tier } from '../routing/tiers'
-import { objectIn } from './json'
 
 /** The newest lines that a session's log keeps. */
 export const MAX_LOG_LINES = 1000

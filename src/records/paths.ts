@@ -12,8 +12,6 @@ export function pathsIn(home: string): Record<'tables' | 'state' | 'floors' | 'd
   }
 }
 
-export const PROJECT_FILE = '.claude/tiergear.json'
-
 /** A session id as a file name, which cannot lead out of its folder. */
 export function fileNameOf(sessionId: string): string {
   return sessionId.slice(0, 128).replace(/[^\w-]/g, '_')

@@ -1,5 +1,5 @@
+import { isObject } from '../core/json'
 import { TOTAL_NAMES, type Totals } from '../costs/totals'
-import { isObject } from './json'
 import type { LogLine } from './log'
 
 /** Logged when a turn ends. It holds the session's running totals, so they outlive the lines that a log drops. */

@@ -1,6 +1,6 @@
+import { isObject } from '../core/json'
+import { EFFORTS, TIERS } from '../core/tiers'
 import { FRESH, type RoutingState } from '../routing/state'
-import { EFFORTS, TIERS } from '../routing/tiers'
-import { isObject } from './json'
 
 /** What lets a resumed session carry on. */
 export type SessionRecord = {

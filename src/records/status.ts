@@ -1,5 +1,5 @@
-import { type Effort, parseEffort, parseTier, type Tier } from '../routing/tiers'
-import { objectIn } from './json'
+import { objectIn } from '../core/json'
+import { type Effort, parseEffort, parseTier, type Tier } from '../core/tiers'
 
 /** What the band shows, for status line tools. Null is a value that is not known yet, or that the model lacks. */
 export type Status = {

@@ -1,4 +1,5 @@
-import { FAMILIES } from '../costs/models'
+import { FAMILIES } from '../core/models'
+import { choiceAt, entriesAt, fieldsAt, type Parsed, parseSettingsFile, reject } from '../core/settings-file'
 import {
   AGENTS,
   type AgentTables,
@@ -7,9 +8,8 @@ import {
   PROFILES,
   type Profile,
   type Tables,
-} from '../routing/tables'
-import { EFFORTS, oneOf, parseEffort, TIERS } from '../routing/tiers'
-import { choiceAt, entriesAt, fieldsAt, type Parsed, parseSettingsFile, reject } from './settings-file'
+} from '../core/tables'
+import { EFFORTS, oneOf, parseEffort, TIERS } from '../core/tiers'
 
 // A model ends up in a command that a shell reads, where a leading dash would make it a flag.
 const PLAIN_ID = /^[a-z0-9][\w.:/[\]-]{0,299}$/i

@@ -1,5 +1,5 @@
-import { familyOf } from '../costs/models'
-import { objectIn } from './json'
+import { objectIn } from '../core/json'
+import { familyOf } from '../core/models'
 
 type TelemetryRecord = { event: string; attributes: Record<string, string | number | boolean> }
 

@@ -1,5 +1,5 @@
-import { shortNameOf } from '../costs/models'
-import type { Sent } from '../routing/events'
+import { shortNameOf } from '../core/models'
+import type { Sent } from '../core/routes'
 
 const DEFAULT_EFFORT = 'medium'
 

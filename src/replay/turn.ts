@@ -1,5 +1,5 @@
+import type { Sent } from '../core/routes'
 import type { Request } from '../costs/twin'
-import type { Sent } from '../routing/events'
 
 /** False for what an earlier transcript already held, or what is older than the period: it only sets the scene. */
 type Counted = { isCounted: boolean }

@@ -1,7 +1,8 @@
+import type { Requirement } from '../core/routes'
+import { effortRowOf } from '../core/tables'
+import { atLeast, atMost, effortRank, isAbove, type Tier } from '../core/tiers'
 import type { Policy } from './policy'
-import type { Requirement, RoutingState } from './state'
-import { effortRowOf } from './tables'
-import { atLeast, atMost, effortRank, isAbove, type Tier } from './tiers'
+import type { RoutingState } from './state'
 
 export const withoutProject = (policy: Policy): Policy => ({ ...policy, project: undefined })
 

@@ -1,6 +1,8 @@
-import { shortNameOf } from '../costs/models'
+import { shortNameOf } from '../core/models'
+import type { Route } from '../core/routes'
+import { isAbove, type Tier } from '../core/tiers'
 import { tierInEffect } from './bounds'
-import type { Decision, PromptEvent, Route, RoutingEvent } from './events'
+import type { Decision, PromptEvent, RoutingEvent } from './events'
 import { anchored, byHand, floored, picked } from './hand-rules'
 import { chooseModel, isBelowOwn, offerOf } from './model-rules'
 import type { Policy } from './policy'
@@ -10,7 +12,6 @@ import { underTurnRule } from './requirement'
 import { routeOf } from './route'
 import type { RoutingState } from './state'
 import { lend } from './stuck-rules'
-import { isAbove, type Tier } from './tiers'
 import { withResponse } from './warmth'
 
 /** `decision` is absent when the event only kept the books. */

@@ -1,6 +1,6 @@
-import type { Requirement } from './state'
-import type { Effort, Tier } from './tiers'
-import type { Verdict } from './verdict'
+import type { Requirement, Route } from '../core/routes'
+import type { Effort, Tier } from '../core/tiers'
+import type { Verdict } from '../core/verdict'
 
 export type PromptEvent = {
   kind: 'prompt'
@@ -82,12 +82,6 @@ export type Reason =
 /** Why the session is not on what the tables say. */
 export type Obstacle =
   'context too large' | 'model not allowed' | 'needs auto mode' | 'model failed' | 'near usage limit'
-
-/** What a step runs on. An absent model or effort is the session's own. */
-export type Route = { tier?: Tier; model?: string; effort?: Effort }
-
-/** What a request goes out with. */
-export type Sent = { model: string; effort?: Effort }
 
 export type Decision = Route & {
   change: 'set' | 'up' | 'down' | 'hold'

@@ -1,9 +1,9 @@
+import { atLeast, atMost, isAbove, type Tier } from '../core/tiers'
 import { isTrivialOff, ownTierOf, tierInEffect, userCeilingOf } from './bounds'
 import type { Policy } from './policy'
 import type { RoutingState } from './state'
 import { repaid } from './stuck-rules'
 import { movedTo, startedAt } from './tier-rules'
-import { atLeast, atMost, isAbove, type Tier } from './tiers'
 
 /** Whatever the user does by hand replaces what was arranged for the turn. */
 export function byHand(state: RoutingState): RoutingState {

@@ -1,4 +1,4 @@
-import { parseTier, type Tier } from './tiers'
+import { parseTier, type Tier } from '../core/tiers'
 
 // A bracket or parenthesis straight after it makes a Markdown link, not a marker.
 const MARKER = /^\s{0,20}\[ ?([a-z]{3,8}) ?](?![[(:])\s*/i

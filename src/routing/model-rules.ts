@@ -1,4 +1,5 @@
-import { familyOf, shortNameOf } from '../costs/models'
+import { familyOf, shortNameOf, strengthOf } from '../core/models'
+import { isAbove, type Tier } from '../core/tiers'
 import {
   ceilingOf,
   isLiftedByProject,
@@ -10,10 +11,9 @@ import {
 } from './bounds'
 import type { Obstacle } from './events'
 import type { Policy } from './policy'
-import { obstacleTo, type Reached, reach, strengthOf, unlessOwn } from './reach'
+import { obstacleTo, type Reached, reach, unlessOwn } from './reach'
 import { cellOf } from './route'
 import type { RoutingState } from './state'
-import { isAbove, type Tier } from './tiers'
 
 /** What a prompt has just shown about the model, beyond its tier. */
 export type ModelHints = {

@@ -1,4 +1,4 @@
-import { parseTier, type Tier } from './tiers'
+import { parseTier, type Tier } from '../core/tiers'
 
 export type RoutingOptions = {
   switchModelMidSession: boolean

@@ -1,7 +1,7 @@
-import type { Family } from '../costs/models'
+import type { Family } from '../core/models'
+import type { AgentTables } from '../core/tables'
+import type { Effort, Tier } from '../core/tiers'
 import type { RoutingOptions } from './options'
-import type { AgentTables } from './tables'
-import type { Effort, Tier } from './tiers'
 
 /** What is true of the session at the moment of a decision. */
 export type Situation = {

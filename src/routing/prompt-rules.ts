@@ -1,4 +1,6 @@
-import { familyOf } from '../costs/models'
+import { familyOf } from '../core/models'
+import { atLeast, atMost, isAbove } from '../core/tiers'
+import { isFollowUp, isNewTask, mayBeDeep, type Verdict } from '../core/verdict'
 import { ceilingOf, floorOf, withoutProject } from './bounds'
 import type { PromptEvent } from './events'
 import { nearestOpen } from './hand-rules'
@@ -7,20 +9,7 @@ import type { Policy } from './policy'
 import { underPromptRules } from './requirement'
 import type { RoutingState } from './state'
 import { lend, repaid } from './stuck-rules'
-import {
-  coldDrop,
-  firstRuling,
-  freshTier,
-  isFollowUp,
-  isNewTask,
-  isPinned,
-  lowering,
-  mayBeDeep,
-  type Ruling,
-  raising,
-} from './tier-rules'
-import { atLeast, atMost, isAbove } from './tiers'
-import type { Verdict } from './verdict'
+import { coldDrop, firstRuling, freshTier, isPinned, lowering, type Ruling, raising } from './tier-rules'
 import { isWarm } from './warmth'
 
 export type PromptRuling = Ruling & { hints?: ModelHints }

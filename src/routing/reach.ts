@@ -1,14 +1,11 @@
-import { FAMILIES, familyOf, shortNameOf, traitsOf } from '../costs/models'
+import { FAMILIES, familyOf, shortNameOf, strengthOf, traitsOf } from '../core/models'
+import { oneOf } from '../core/tiers'
 import type { Obstacle } from './events'
 import type { Policy, Situation } from './policy'
 import type { RoutingState } from './state'
-import { oneOf } from './tiers'
 
 // A conversation needs room to grow, and Claude Code compacts by its own model's window, not the routed one's.
 const USABLE_SHARE_OF_WINDOW = 0.8
-
-/** An id that names no family, such as an inference profile, ranks with Opus, Claude Code's default. */
-export const strengthOf = (model: string): number => FAMILIES.indexOf(familyOf(model) ?? 'opus')
 
 type Naming = Pick<Situation, 'ownModel' | 'aliases'>
 

@@ -1,9 +1,9 @@
+import { atLeast, isAbove } from '../core/tiers'
 import { isLiftedByProject, isOnOwnValues, requirementOf, tierInEffect } from './bounds'
 import type { Reason } from './events'
 import { isBelowOwn } from './model-rules'
 import type { Policy } from './policy'
 import type { RoutingState } from './state'
-import { atLeast, isAbove } from './tiers'
 
 /** Reasons that say little, and give way to any other cause. */
 const QUIET: readonly Reason[] = ['same tier', 'low confidence', 'first turn', 'first decision', 'follow-up', 'command']

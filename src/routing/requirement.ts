@@ -1,11 +1,13 @@
+import { strengthOf } from '../core/models'
+import type { Requirement } from '../core/routes'
+import { effortRank, highestOf } from '../core/tiers'
+import { isFollowUp } from '../core/verdict'
 import { tierInEffect } from './bounds'
 import type { PromptEvent } from './events'
 import type { Policy } from './policy'
-import { strengthOf, unlessOwn } from './reach'
+import { unlessOwn } from './reach'
 import { routeOf } from './route'
-import type { Requirement, RoutingState } from './state'
-import { isFollowUp } from './tier-rules'
-import { effortRank, highestOf } from './tiers'
+import type { RoutingState } from './state'
 
 const unlessEmpty = (requirement: Requirement): Requirement | undefined =>
   Object.values(requirement).some(Boolean) ? requirement : undefined

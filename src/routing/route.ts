@@ -1,11 +1,11 @@
-import { shortNameOf, traitsOf } from '../costs/models'
+import { shortNameOf, traitsOf } from '../core/models'
+import type { Route } from '../core/routes'
+import { effortRowOf } from '../core/tables'
+import { EFFORTS, type Effort, effortRank, rankOf, TIERS, type Tier } from '../core/tiers'
 import { ceilingOf, isOnOwnValues, requirementOf, ticketFloorOf, tierInEffect, userCeilingOf } from './bounds'
-import type { Route } from './events'
 import type { Policy } from './policy'
 import { idOf, isBlocked, takesEffort } from './reach'
 import type { RoutingState } from './state'
-import { effortRowOf } from './tables'
-import { EFFORTS, type Effort, effortRank, rankOf, TIERS, type Tier } from './tiers'
 
 /** Table B's cell for a model (absent: the session's own), or null where the model has no effort for the tier. */
 export function cellOf(model: string | undefined, tier: Tier, { tables, situation }: Policy): Effort | null {

@@ -1,10 +1,5 @@
-import type { Effort, Tier } from './tiers'
-
-/**
- * What a repository's rules ask for the work in hand: a floor by word or path, a stage's floor, and a ticket's own
- * lines, which go before the stage's floor and after any other.
- */
-export type Requirement = { tier?: Tier; stage?: Tier; model?: string; effort?: Effort }
+import type { Requirement } from '../core/routes'
+import type { Effort, Tier } from '../core/tiers'
 
 export type Cache = { at: number; tokens: number; effort?: Effort }
 

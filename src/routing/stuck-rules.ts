@@ -1,9 +1,9 @@
+import { isAbove, stepFrom } from '../core/tiers'
 import { ceilingOf, ownTierOf, tierInEffect } from './bounds'
 import type { Reason } from './events'
 import type { Policy } from './policy'
 import { cellOf } from './route'
 import type { RoutingState } from './state'
-import { isAbove, stepFrom } from './tiers'
 
 /** Lends a stuck session one step. Max costs several times more than deep, so that step takes a second signal. */
 export function lend(state: RoutingState, policy: Policy): { state: RoutingState; reason: Reason } {

@@ -1,22 +1,13 @@
+import { atLeast, atMost, isAbove, stepFrom, TIERS, type Tier } from '../core/tiers'
+import { bestGuess, chanceAtLeast, chanceAtMost, isFollowUp, meets, thresholdsFor, type Verdict } from '../core/verdict'
 import { ceilingOf, floorOf, lowestOf, ownTierOf, withoutProject } from './bounds'
 import type { Reason } from './events'
 import type { Policy } from './policy'
 import { idOf } from './reach'
 import type { RoutingState } from './state'
-import { thresholdsFor } from './thresholds'
-import { atLeast, atMost, isAbove, stepFrom, TIERS, type Tier } from './tiers'
-import { bestGuess, chanceAtLeast, chanceAtMost, type Verdict } from './verdict'
 import { isEffortChangeCostly } from './warmth'
 
 export type Ruling = { state: RoutingState; reason: Reason; confidence?: number }
-
-// Sums of rounded probabilities can fall a hair short of a threshold that they meet.
-const meets = (chance: number, threshold: number): boolean => chance >= threshold - 1e-9
-
-export const isFollowUp = (verdict: Verdict): boolean => meets(verdict.follows, thresholdsFor(verdict).follows)
-export const isNewTask = (verdict: Verdict): boolean => meets(verdict.newTask, thresholdsFor(verdict).newTask)
-export const mayBeDeep = (verdict: Verdict): boolean =>
-  meets(chanceAtLeast(verdict, 'deep'), thresholdsFor(verdict).mayBeDeep)
 
 function lowestCovering(verdict: Verdict, share: number): Tier {
   return TIERS.find(tier => meets(chanceAtMost(verdict, tier), share)) ?? 'max'

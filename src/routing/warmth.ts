@@ -1,4 +1,4 @@
-import { shortNameOf, traitsOf } from '../costs/models'
+import { shortNameOf, traitsOf } from '../core/models'
 import type { ResponseEvent } from './events'
 import type { Policy } from './policy'
 import type { RoutingState } from './state'

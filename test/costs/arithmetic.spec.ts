@@ -1,5 +1,6 @@
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
+import { modelOf } from '../../src/core/models'
 import {
   isLosing,
   MAIN_LOOP,
@@ -9,7 +10,6 @@ import {
   withOverhead,
   withRequest,
 } from '../../src/costs/ledger'
-import { modelOf } from '../../src/costs/models'
 import { NO_TOKENS, priceOf, promptSize } from '../../src/costs/tokens'
 import { NO_TOTALS, savingOf } from '../../src/costs/totals'
 import { imagine, NEW_TWIN } from '../../src/costs/twin'

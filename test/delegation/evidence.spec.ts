@@ -6,8 +6,8 @@ import { asksForEscalation, NO_SETBACKS, tallySetback } from '../../src/delegati
 import { verify } from '../../src/delegation/verifier'
 import { delegationSpans, recentDelegations } from '../../src/display/delegations'
 import { textOf } from '../../src/display/spans'
+import type { ToolOutcome } from '../../src/host/failures'
 import type { Complete } from '../../src/judges/ask-json'
-import type { ToolOutcome } from '../../src/routing/failures'
 
 describe("an agent's definition", () => {
   it.each([

@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { TIERS } from '../../src/core/tiers'
 import { parseCommand } from '../../src/display/command'
-import { TIERS } from '../../src/routing/tiers'
 
 test('letter case and stray spaces change nothing', () => {
   const commands = ['', 'manual', 'on', 'off', 'accept', 'decline', 'doctor', ...TIERS, ...TIERS.map(t => `floor ${t}`)]

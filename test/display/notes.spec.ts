@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest'
+import { PROFILES } from '../../src/core/tables'
 import { floorsOf, pricedOffer } from '../../src/display/choices'
 import { cacheNote } from '../../src/display/notes'
 import { DEFAULT_OPTIONS } from '../../src/routing/options'
 import type { Policy } from '../../src/routing/policy'
 import { FRESH, type RoutingState } from '../../src/routing/state'
-import { PROFILES } from '../../src/routing/tables'
 
 const policy = (situation = {}, options = {}): Policy => ({
   options: { ...DEFAULT_OPTIONS, ...options },

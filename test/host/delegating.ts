@@ -1,4 +1,4 @@
-import type { Tier } from '../../src/routing/tiers'
+import type { Tier } from '../../src/core/tiers'
 import type { ApiRequest, Reply } from '../rig/api'
 import { ALLOW_TOOLS, type Headless, startHeadless } from '../rig/headless'
 import { testWorld } from '../rig/test-world'

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest'
-import { MODELS } from '../../src/costs/models'
+import { MODELS } from '../../src/core/models'
 import { priceOf } from '../../src/costs/tokens'
 import { useCli } from '../rig/cli'
 import { ALLOW_TOOLS, play, print, startHeadless } from '../rig/headless'

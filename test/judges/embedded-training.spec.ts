@@ -5,8 +5,8 @@ import { expect, it, onTestFinished } from 'vitest'
 import { questionOf, readCorpus } from '../../scripts/train/examples'
 import { fitModel, foldsOf } from '../../scripts/train/fit-model'
 import { readWritten } from '../../scripts/train/written'
+import { chanceAtLeast } from '../../src/core/verdict'
 import { rateWith } from '../../src/judges/embedded/model'
-import { chanceAtLeast } from '../../src/routing/verdict'
 
 const ROW = { repo: 'a/b', session: 's', lang: 'en', previousReply: null, tier: 'quick', follows: false, stuck: false }
 

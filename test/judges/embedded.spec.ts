@@ -1,8 +1,8 @@
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
+import { bestGuess, chanceAtLeast, chanceAtMost } from '../../src/core/verdict'
 import { embeddedJudge, rate } from '../../src/judges/embedded/judge'
 import { PACKED_MODEL } from '../../src/judges/embedded/weights'
-import { bestGuess, chanceAtLeast, chanceAtMost } from '../../src/routing/verdict'
 
 const LOG = '2026-01-02T10:00:00Z ERROR deadlock in distributed consensus: race condition, migration failed\n'
 const HARD = 'Design a distributed rate limiter that works across regions'

@@ -1,11 +1,10 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { FAMILIES } from '../../src/costs/models'
+import { FAMILIES, strengthOf } from '../../src/core/models'
+import { EFFORTS, rankOf, TIERS } from '../../src/core/tiers'
 import { decide } from '../../src/routing/decide'
 import { offerOf } from '../../src/routing/model-rules'
-import { strengthOf } from '../../src/routing/reach'
 import { routeOf } from '../../src/routing/route'
-import { EFFORTS, rankOf, TIERS } from '../../src/routing/tiers'
 import { conversation } from '../routing/conversation'
 
 const SONNET = { ownModel: 'claude-sonnet-5-6' }

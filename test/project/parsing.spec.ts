@@ -1,12 +1,12 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { FAMILIES } from '../../src/costs/models'
+import { FAMILIES } from '../../src/core/models'
+import { EFFORTS, TIERS } from '../../src/core/tiers'
 import { EXAMPLES } from '../../src/project/examples'
+import { parseProjectFile } from '../../src/project/file'
 import { matchWork, summaryOf, workInText } from '../../src/project/rules'
 import { mostOf, parseTicket } from '../../src/project/ticket'
-import { parseProjectFile } from '../../src/records/project-file'
 import { parseTables } from '../../src/records/tables-file'
-import { EFFORTS, TIERS } from '../../src/routing/tiers'
 
 const parse = json => parseProjectFile(JSON.stringify(json))
 const floor = rule => ({ floors: [{ tier: 'deep', ...rule }] })

@@ -1,8 +1,8 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
+import { parseProjectFile } from '../../src/project/file'
 import { fromRoot, isInside, matcherOf, patternOf } from '../../src/project/paths'
 import { matchWork, workInText, workInTools } from '../../src/project/rules'
-import { parseProjectFile } from '../../src/records/project-file'
 
 const ROOT = '/home/me/shop'
 const rulesOf = json => parseProjectFile(JSON.stringify(json)).value

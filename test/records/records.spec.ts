@@ -1,5 +1,7 @@
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
+import { PROFILES } from '../../src/core/tables'
+import { EFFORTS, TIERS } from '../../src/core/tiers'
 import { parseFloor } from '../../src/records/floor-file'
 import { parseLogLine } from '../../src/records/log'
 import { fileNameOf } from '../../src/records/paths'
@@ -8,8 +10,6 @@ import { parseSessionRecord } from '../../src/records/session-record'
 import { parseStatus } from '../../src/records/status'
 import { parseTables } from '../../src/records/tables-file'
 import { FRESH } from '../../src/routing/state'
-import { PROFILES } from '../../src/routing/tables'
-import { EFFORTS, TIERS } from '../../src/routing/tiers'
 
 const DAY = 24 * 3_600_000
 

@@ -1,9 +1,9 @@
+import { PROFILES } from '../../src/core/tables'
+import { TIERS } from '../../src/core/tiers'
 import { decide } from '../../src/routing/decide'
 import { DEFAULT_OPTIONS } from '../../src/routing/options'
 import { routeOf } from '../../src/routing/route'
 import { FRESH } from '../../src/routing/state'
-import { PROFILES } from '../../src/routing/tables'
-import { TIERS } from '../../src/routing/tiers'
 
 /** A verdict with the given tier probabilities and flags; the tiers left out share what remains. */
 export function verdict(given) {

@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
-import { isCheck } from '../../src/routing/checks'
-import { NO_FAILURES, tally } from '../../src/routing/failures'
+import { isCheck } from '../../src/host/checks'
+import { NO_FAILURES, tally } from '../../src/host/failures'
 
 describe('a check', () => {
   it.each([

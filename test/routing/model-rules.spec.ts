@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest'
+import { PROFILES } from '../../src/core/tables'
 import { offerOf } from '../../src/routing/model-rules'
-import { PROFILES } from '../../src/routing/tables'
 import { conversation, having } from './conversation'
 
 const ON_SONNET = { ownModel: 'claude-sonnet-5-6' }

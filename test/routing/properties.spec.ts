@@ -1,10 +1,10 @@
 import fc from 'fast-check'
 import { expect, it } from 'vitest'
+import { strengthOf } from '../../src/core/models'
+import { rankOf, TIERS } from '../../src/core/tiers'
 import { parseSessionRecord } from '../../src/records/session-record'
 import { decide } from '../../src/routing/decide'
-import { strengthOf } from '../../src/routing/reach'
 import { routeOf } from '../../src/routing/route'
-import { rankOf, TIERS } from '../../src/routing/tiers'
 import { conversation } from './conversation'
 
 const tier = fc.constantFrom(...TIERS)

@@ -1,4 +1,4 @@
-import type { Verdict } from '../../routing/verdict'
+import type { Verdict } from '../../core/verdict'
 import type { Answer, Judge, Question } from '../judge'
 import { type Model, rateWith, unpack } from './model'
 import { PACKED_MODEL } from './weights'

@@ -1,4 +1,4 @@
-import type { Verdict } from '../../routing/verdict'
+import type { Verdict } from '../../core/verdict'
 import type { Question } from '../judge'
 import { type Cues, keyOf } from './cues'
 import { isKnown, type Lexicon } from './lexicon'

@@ -1,5 +1,5 @@
-import type { Tier } from '../../routing/tiers'
-import { topTier, type Verdict } from '../../routing/verdict'
+import type { Tier } from '../../core/tiers'
+import { topTier, type Verdict } from '../../core/verdict'
 
 /** A logistic regression for each of `OUTPUTS`: its bias, then a weight for each signal. */
 export type Regression = readonly (readonly number[])[]

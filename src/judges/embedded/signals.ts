@@ -1,4 +1,4 @@
-import { chanceAtLeast, type Verdict } from '../../routing/verdict'
+import { chanceAtLeast, type Verdict } from '../../core/verdict'
 import type { Exchange, Question } from '../judge'
 import { announcesNewTask, type Cues } from './cues'
 import { type Lexicon, scoresOf } from './lexicon'

@@ -1,7 +1,9 @@
+import { choiceAt, entriesAt, fieldsAt, type Parsed, parseSettingsFile, reject } from '../core/settings-file'
+import { isAbove, TIERS, type Tier } from '../core/tiers'
 import { type Pattern, patternOf } from '../project/paths'
 import { type Word, wordOf } from '../project/words'
-import { isAbove, TIERS, type Tier } from '../routing/tiers'
-import { choiceAt, entriesAt, fieldsAt, type Parsed, parseSettingsFile, reject } from './settings-file'
+
+export const PROJECT_FILE = '.claude/tiergear.json'
 
 /** For each of words, paths, stages and ticket patterns, over the whole file. */
 export const MAX_ENTRIES = 200

@@ -1,5 +1,5 @@
-import { oneOf } from '../routing/tiers'
 import { isObject } from './json'
+import { oneOf } from './tiers'
 
 /** A file that people write is used whole or not at all. `problem` names the place and what belongs there. */
 export type Parsed<Value> = { value: Value; problem?: undefined } | { value?: undefined; problem: string }

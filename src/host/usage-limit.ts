@@ -1,5 +1,5 @@
+import type { Tier } from '../core/tiers'
 import { plural } from '../text/counts'
-import type { Tier } from './tiers'
 
 const NEAR_LIMIT_PERCENT = 90
 const MINUTE_MS = 60_000

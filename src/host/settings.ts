@@ -1,6 +1,6 @@
-import { FAMILIES } from '../costs/models'
-import type { Situation } from './policy'
-import { type Effort, parseEffort } from './tiers'
+import { FAMILIES } from '../core/models'
+import { type Effort, parseEffort } from '../core/tiers'
+import type { Situation } from '../routing/policy'
 
 const PROVIDER_VARIABLES = ['CLAUDE_CODE_USE_BEDROCK', 'CLAUDE_CODE_USE_VERTEX', 'CLAUDE_CODE_USE_FOUNDRY']
 

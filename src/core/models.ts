@@ -1,4 +1,4 @@
-import type { Effort } from '../routing/tiers'
+import type { Effort } from './tiers'
 
 /** Weakest first. Each name is also the alias that Claude Code resolves for the user's provider. */
 export const FAMILIES = ['haiku', 'sonnet', 'opus', 'fable'] as const
@@ -118,3 +118,6 @@ export function traitsOf(id: string): Traits {
 
 /** The short name that tiergear shows and keys caches by: the family, else the id itself. */
 export const shortNameOf = (id: string): string => familyOf(id) ?? id
+
+/** An id that names no family, such as an inference profile, ranks with Opus, Claude Code's default. */
+export const strengthOf = (model: string): number => FAMILIES.indexOf(familyOf(model) ?? 'opus')

@@ -1,5 +1,5 @@
+import { priceOf, tokensOf } from '../costs/tokens'
 import type { JudgeCall } from '../judges/judge'
-import { priceOf, tokensOf } from './tokens'
 
 /** A request of 1,500 tokens at Jev's list price of $0.042 a million. */
 const JEV_CALL = 0.000063

@@ -1,4 +1,4 @@
-import { EFFORTS, type Effort, oneOf } from './tiers'
+import { EFFORTS, type Effort, oneOf } from '../core/tiers'
 
 const CONFIRMATION = /^\W*(Set (model|effort)|Effort level set)/i
 

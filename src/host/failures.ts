@@ -1,4 +1,4 @@
-import { valueAt } from '../records/json'
+import { valueAt } from '../core/json'
 import { isCheck, isTestFile } from './checks'
 
 export type ToolOutcome = {

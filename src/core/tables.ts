@@ -1,4 +1,4 @@
-import { familyOf } from '../costs/models'
+import { familyOf } from './models'
 import type { Effort, Tier } from './tiers'
 
 export const AGENTS = ['claude', 'codex'] as const

@@ -1,0 +1,70 @@
+import { rankOf, TIERS, type Tier } from './tiers'
+
+/** What a judge makes of a prompt. Every number is a probability, and `tiers` sums to 1. */
+export type Verdict = {
+  tiers: Record<Tier, number>
+  /** The person says that the last attempt failed or was wrong. */
+  stuck: number
+  /** The message alone does not show the work: an approval, "continue", an answer to a question. */
+  follows: number
+  /** The message starts work unrelated to what came before. */
+  newTask: number
+  /** The judge's single best guess, where it has a better one than the most probable tier. */
+  guess?: Tier
+  /** The embedded judge's calibration is known, so the rules have thresholds of their own for it. */
+  isEmbedded?: boolean
+}
+
+export function chanceAtLeast(verdict: Verdict, tier: Tier): number {
+  return TIERS.slice(rankOf(tier)).reduce((sum, each) => sum + verdict.tiers[each], 0)
+}
+
+export function chanceAtMost(verdict: Verdict, tier: Tier): number {
+  return TIERS.slice(0, rankOf(tier) + 1).reduce((sum, each) => sum + verdict.tiers[each], 0)
+}
+
+/** The lowest of the tiers that score highest. */
+export const topTier = (scores: Record<Tier, number>): Tier =>
+  TIERS.reduce((best, tier) => (scores[tier] > scores[best] ? tier : best))
+
+export const bestGuess = (verdict: Verdict): Tier => verdict.guess ?? topTier(verdict.tiers)
+
+/** The verdict for work whose tier is given. */
+export function certainOf(tier: Tier): Verdict {
+  const tiers = { trivial: 0, quick: 0, standard: 0, deep: 0, max: 0, [tier]: 1 }
+
+  return { tiers, stuck: 0, follows: 0, newTask: 0 }
+}
+
+type Thresholds = {
+  /** A fresh choice is the lowest tier that covers this much of the probability. Nothing under deep is chosen unless standard does. */
+  cover: Record<Tier, number>
+  /** Work this likely to be deep does not run below the session's own model. */
+  mayBeDeep: number
+  follows: number
+  newTask: number
+}
+
+const UNMEASURED: Thresholds = {
+  cover: { trivial: 0.75, quick: 0.75, standard: 0.75, deep: 0.75, max: 0 },
+  mayBeDeep: 0.3,
+  follows: 0.5,
+  newTask: 0.85,
+}
+
+/** The probabilities that the rules act on, apart from those that are plugin options. */
+export const THRESHOLDS: Record<'embedded' | 'others', Thresholds> = {
+  // Chosen by cross-validation: see docs/savings.md. Quick against standard is only a matter of effort, so it takes less.
+  embedded: { ...UNMEASURED, cover: { ...UNMEASURED.cover, quick: 0.6, standard: 0.85 }, mayBeDeep: 0.35 },
+  others: UNMEASURED,
+}
+
+export const thresholdsFor = (verdict: Verdict): Thresholds => THRESHOLDS[verdict.isEmbedded ? 'embedded' : 'others']
+
+// Sums of rounded probabilities can fall a hair short of a threshold that they meet.
+export const meets = (chance: number, threshold: number): boolean => chance >= threshold - 1e-9
+
+export const isFollowUp = (verdict: Verdict): boolean => meets(verdict.follows, thresholdsFor(verdict).follows)
+export const isNewTask = (verdict: Verdict): boolean => meets(verdict.newTask, thresholdsFor(verdict).newTask)
+export const mayBeDeep = (verdict: Verdict): boolean =>
+  meets(chanceAtLeast(verdict, 'deep'), thresholdsFor(verdict).mayBeDeep)
