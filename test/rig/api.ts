@@ -47,6 +47,12 @@ export type Reply = {
   delayMs?: number
   /** Holds the response open after its text until this settles. */
   holdUntil?: Promise<unknown>
+  /** In place of `end_turn` or `tool_use`. */
+  stopReason?: string
+  /** The response has no content at all. */
+  isEmpty?: boolean
+  /** After its text, the stream ends with an error event of this status's type, or the connection is cut. */
+  breaksWith?: number | 'cut'
 }
 
 export type Script = (request: ApiRequest) => Reply | undefined | Promise<Reply | undefined>
@@ -58,6 +64,10 @@ const ERROR_TYPES: Record<number, string> = {
   404: 'not_found_error',
   429: 'rate_limit_error',
   529: 'overloaded_error',
+}
+
+function errorOf(status: number, message = 'Scripted failure.'): object {
+  return { type: ERROR_TYPES[status] ?? 'api_error', message }
 }
 
 function textOf(content: string | Block[] | undefined): string {
@@ -84,12 +94,12 @@ function describe(body: Body, headers: IncomingHttpHeaders): ApiRequest {
 }
 
 async function respond(out: ServerResponse, request: ApiRequest, reply: Reply, id: string): Promise<void> {
-  const words = reply.text ?? (reply.tools ? undefined : 'Done.')
+  const words = reply.text ?? (reply.tools || reply.isEmpty ? undefined : 'Done.')
   const content = [
     ...(words === undefined ? [] : [{ type: 'text', text: words }]),
     ...(reply.tools ?? []).map((tool, index) => ({ type: 'tool_use', id: `toolu_${id}_${index}`, ...tool })),
   ]
-  const stop_reason = reply.tools ? 'tool_use' : 'end_turn'
+  const stop_reason = reply.stopReason ?? (reply.tools ? 'tool_use' : 'end_turn')
   const message = { id: `msg_${id}`, type: 'message', role: 'assistant', model: request.model, usage: reply.usage }
   if (!request.body.stream) {
     out.writeHead(200, { 'content-type': 'application/json', ...reply.headers })
@@ -108,6 +118,11 @@ async function respond(out: ServerResponse, request: ApiRequest, reply: Reply, i
     send('content_block_start', { index, content_block: { ...block, ...empty } })
     send('content_block_delta', { index, delta })
     await reply.holdUntil
+    if (reply.breaksWith === 'cut') return void out.write('', () => out.destroy())
+    if (reply.breaksWith) {
+      send('error', { error: errorOf(reply.breaksWith) })
+      return void out.end()
+    }
     send('content_block_stop', { index })
   }
   send('message_delta', { delta: { stop_reason }, usage: { output_tokens: reply.usage?.output_tokens } })
@@ -143,11 +158,12 @@ export async function startApi(script: Script = () => undefined): Promise<Api> {
     const id = randomUUID().replaceAll('-', '')
     const reply = (await api.script(request)) ?? {}
     if (reply.delayMs) await sleep(reply.delayMs)
-    if (!reply.status) {
+    const status = reply.status ?? (reply.breaksWith && !request.body.stream ? 529 : undefined)
+    if (!status) {
       return respond(out, request, { ...reply, usage: { ...usageOf(request, raw.length), ...reply.usage } }, id)
     }
-    const error = { type: ERROR_TYPES[reply.status] ?? 'api_error', message: reply.text ?? 'Scripted failure.' }
-    out.writeHead(reply.status, { 'content-type': 'application/json', ...reply.headers })
+    const error = errorOf(status, reply.text)
+    out.writeHead(status, { 'content-type': 'application/json', ...reply.headers })
     out.end(JSON.stringify({ type: 'error', error }))
   })
   await new Promise<void>(resolve => server.listen(0, '127.0.0.1', resolve))
