@@ -2,7 +2,7 @@ import type { EngineInterface, PluginOptions } from 'claude-code'
 import { filled, valueAt } from '../src/core/json'
 import type { Complete } from '../src/judges/ask-json'
 import { chosenByAuto, chosenByName, type JudgeChoice, parseJudgeSetting } from '../src/judges/choice'
-import { type Ask, consultPanel, type Outcome } from '../src/judges/consultation'
+import { type Ask, type Consultation, consultPanel } from '../src/judges/consultation'
 import { embeddedJudge } from '../src/judges/embedded/judge'
 import { haikuJudge } from '../src/judges/haiku'
 import type { Judge, JudgeName } from '../src/judges/judge'
@@ -133,7 +133,7 @@ export function completer($: EngineInterface, signal?: AbortSignal): Complete {
 }
 
 /** Never throws. `hooks/` has no other way to a judge. */
-export async function consult($: EngineInterface, options: PluginOptions, ask: HookAsk): Promise<Outcome> {
+export async function consult($: EngineInterface, options: PluginOptions, ask: HookAsk): Promise<Consultation> {
   const { choice, settings } = await setUp($, options)
   const redact = (text: string): Promise<string> => $.session.redact(text)
 

@@ -1,97 +1,98 @@
 import type { Register } from 'claude-code'
+import { modelNamed } from '../src/core/models'
+import { withCompaction } from '../src/costs/ledger'
 import { rate } from '../src/judges/embedded/judge'
-import { watchBand } from './band'
-import { careForCache } from './cache-care'
-import { registerCommand, watchCommand } from './command'
-import { passWhileOff } from './controls'
-import { watchEffortChoices } from './effort-per-model'
-import { watchForFailures } from './fallback'
-import { requireHost } from './host-facts'
-import { climb } from './ladder'
-import { watchManualChanges } from './manual-changes'
-import { activeSession, forgetSession, openSession, sessionOf } from './open-session'
-import { watchPane } from './pane'
-import { forUsersHooks, resumeMessage } from './pause'
-import { submitPrompt } from './prompt'
-import { finishSaving, save } from './save'
-import { bookCompaction, settle, untilBooked } from './savings'
-import { advance } from './session'
-import { mainStep } from './step'
-import { subagentStep } from './subagents/step'
-import { endSubagentRun, noteSubagentTool, watchSubagents } from './subagents/watch'
-import { endTurn } from './turn-end'
-import { noteLimits } from './usage-limit'
+import { careForCache } from './cache/care'
+import { requireHost } from './session/facts'
+import { closeSession, sessionOf } from './session/open'
+import { beforeResume } from './session/own-model'
+import { save } from './session/save'
+import { settle } from './session/savings'
+import { activeSession, newPlugin } from './session/state'
+import { noteLimits } from './session/usage-limit'
+import { afterSubagentTool, endSubagentRun, subagentStep, watchSubagents } from './subagents/watch'
+import { watchEffortChoices } from './turn/effort-per-model'
+import { afterTool, endTurn, stopOf } from './turn/end'
+import { watchManualChanges } from './turn/manual-changes'
+import { watchPrompts } from './turn/prompt'
+import { watchForFaults } from './turn/send'
+import { mainStep } from './turn/step'
+import { watchBand } from './ui/band'
+import { registerCommand, watchCommand } from './ui/command'
+import { watchPane } from './ui/pane'
 
 /** Wiring only. A hook that throws is skipped by the host, and its event goes on as if tiergear were not there. */
 export const register: Register = (on, options) => {
+  const plugin = newPlugin(options)
+
   // Never matches. A host too old to load this module refuses it by quoting the first line that it cannot take, so
   // that line says what is wrong.
   on('agent.report', { agentId: 'needs Claude Code 2.1.341 or later' }, (_$, e, next) => next(e))
 
   on('session.start', async ($, e, next) => {
-    await requireHost($)
+    await requireHost($, plugin)
     // The first verdict decodes the weights, which is better done before anybody is waiting.
-    if (await sessionOf($, options)) rate({ prompt: 'warm up the judge' })
+    if (await sessionOf($, plugin)) rate({ prompt: 'warm up the judge' })
     $.ui.invalidate('ui.render')
     await registerCommand($)
 
     return next(e)
   })
 
-  on('session.end', async ($, e, next) => {
-    const session = openSession()
-    forgetSession()
-    if (session) await finishSaving($, session)
+  on('classic.SessionStart', { source: ['clear', 'resume', 'fork'] }, async ($, e, next) => {
+    if (plugin.isHostTooOld === undefined && e.source !== 'clear') {
+      await beforeResume($, plugin, e.source === 'resume' ? e.session_id : undefined)
+    }
+    // Inside a process these start another conversation with no `session.start`, and drawing may not read files.
+    else if (plugin.isBandDrawn) $.clock.after(0, () => sessionOf($, plugin).then(() => $.ui.invalidate('ui.render')))
 
     return next(e)
   })
 
-  on('prompt.submit', async ($, e, next) => {
-    const session = await sessionOf($, options)
+  on('session.load', async ($, e, next) => {
+    if (e.id !== undefined && !e.messages) await beforeResume($, plugin, e.id)
 
-    return session?.isOn && e.turnId === undefined ? submitPrompt($, session, e, next) : next(e)
+    return next(e)
   })
 
-  on('skill.prompt', (_$, e, next) => {
-    const { model, effort, context } = e.frontmatter ?? {}
-    // A forked skill's model and effort are its own loop's.
-    const turn = context === 'fork' ? undefined : activeSession()?.turn
-    if (turn && model && model !== 'inherit') turn.skill.hasModel = true
-    if (turn && effort) turn.skill.hasEffort = true
+  on('session.end', async ($, e, next) => {
+    await closeSession($, plugin)
 
     return next(e)
   })
 
   on('turn.step', async function* ($, e, next) {
-    const session = await sessionOf($, options)
-    if (session && e.agentId !== undefined) return yield* untilBooked(subagentStep($, session, e, next))
-    if (!session?.isOn) return yield* next(session ? passWhileOff(session, e) : e)
+    const session = await sessionOf($, plugin)
+    if (!session) return yield* next(e)
+    if (e.agentId !== undefined) return yield* subagentStep($, session, e, next)
+    if (session.conversation.isOn) return yield* mainStep($, session, e, next)
+    session.conversation.ranUnrouted(modelNamed(e.model))
 
-    return yield* mainStep($, session, e, next)
+    return yield* next(e)
   })
 
   on('tool.call', async ($, e, next) => {
     const result = await next(e)
-    // After /clear, a background subagent's call can be the first to need the session.
-    if (e.agentId !== undefined && (await sessionOf($, options))?.isOn) await noteSubagentTool($, e, result)
-    const session = activeSession()
+    if (e.agentId !== undefined) await afterSubagentTool($, plugin, e, result)
+    const session = activeSession(plugin)
 
-    return session && e.agentId === undefined ? climb($, session, e, result) : result
+    return session && e.agentId === undefined ? afterTool($, session, e, result) : result
   })
 
   on('classic.Stop', (_$, e, next) => {
-    const block = resumeMessage()
-    const stop = forUsersHooks(activeSession()?.turn ?? {}, e, block)
+    const turn = plugin.session?.turn
+    if (!turn) return next(e)
+    const block = turn.takeResumption()
+    const stop = stopOf(turn, e, block)
 
     return block ? { block } : next(stop)
   })
 
   on('turn.complete', async ($, e, next) => {
-    if (e.agentId !== undefined) endSubagentRun($, e.agentId)
-    const session = activeSession()
-    if (session && e.agentId === undefined) {
-      endTurn($, session, e.answer)
-      if (await settle($, session)) save($, session)
+    const session = activeSession(plugin)
+    if (e.agentId !== undefined) await endSubagentRun($, plugin, e.agentId)
+    else if (session) {
+      await endTurn($, session, e)
       if (e.reason === 'answer') careForCache($, session)
     }
 
@@ -100,10 +101,11 @@ export const register: Register = (on, options) => {
 
   on('session.compact', async ($, e, next) => {
     const result = await next(e)
-    const session = activeSession()
+    const session = activeSession(plugin)
     if (session && e.agentId === undefined && e.trigger !== 'precompute' && !result.skip) {
-      advance(session, { kind: 'compacted' })
-      await bookCompaction($, session)
+      // The summary's request is booked first, against the caches that it met.
+      await settle($, session)
+      session.conversation.book(withCompaction)
       save($, session)
     }
 
@@ -111,24 +113,24 @@ export const register: Register = (on, options) => {
   })
 
   on('state.set', { plugin: 'engine', key: 'mode' }, (_$, e, next) => {
-    const session = openSession()
-    if (session) session.facts.mode = e.value
+    if (plugin.session) plugin.session.conversation.facts.mode = e.value
 
     return next(e)
   })
 
   on('session.measure', { changed: 'rateLimits' }, ($, e, next) => {
-    const session = activeSession()
+    const session = activeSession(plugin)
     if (session) noteLimits($, session, e.rateLimits)
 
     return next(e)
   })
 
-  watchForFailures(on)
-  watchEffortChoices(on, options)
-  watchManualChanges(on)
-  watchSubagents(on, options)
-  watchBand(on, options)
-  watchPane(on)
-  watchCommand(on, options)
+  watchPrompts(on, plugin)
+  watchForFaults(on, plugin)
+  watchEffortChoices(on, plugin)
+  watchManualChanges(on, plugin)
+  watchSubagents(on, plugin)
+  watchBand(on, plugin)
+  watchPane(on, plugin)
+  watchCommand(on, plugin)
 }

@@ -1,10 +1,10 @@
 // Where the whole spawn rule starts each labelled brief, from Opus at medium effort, with the embedded judge alone.
 
+import { pairOf } from '../src/core/routes'
 import { TIERS } from '../src/core/tiers'
 import { assessByRule, assessByVerdict } from '../src/delegation/assess'
-import { boundsOf, startCourse } from '../src/delegation/course'
+import { policyForSubagents, startCourse } from '../src/delegation/course'
 import { rateBrief } from '../src/delegation/rate-brief'
-import { pairOf } from '../src/display/line'
 import { FRESH } from '../src/routing/state'
 import { ON_OPUS, OWN } from './on-opus'
 import { readBriefs } from './train/written'
@@ -30,7 +30,7 @@ function routeFor(prompt: string): string {
   const judged = verdict ? assessByVerdict(brief, verdict, ON_OPUS) : ({ reason: 'low confidence' } as const)
   const assessment = assessByRule(brief, ON_OPUS) ?? judged
 
-  return pairOf(startCourse({ agent: brief.agent, assessment, own: OWN }, boundsOf(FRESH, ON_OPUS)).sent)
+  return pairOf(startCourse({ agent: brief.agent, assessment, own: OWN }, policyForSubagents(FRESH, ON_OPUS)).sent)
 }
 
 const briefs = readBriefs()

@@ -1,4 +1,5 @@
 import { PROFILES } from '../src/core/tables'
+import { NO_CACHES } from '../src/costs/cache'
 import { DEFAULT_OPTIONS } from '../src/routing/options'
 import type { Policy } from '../src/routing/policy'
 
@@ -8,5 +9,5 @@ export const OWN = { model: 'opus', effort: 'medium' } as const
 export const ON_OPUS: Policy = {
   options: DEFAULT_OPTIONS,
   tables: PROFILES.default.claude,
-  situation: { now: 0, ownModel: OWN.model, ownEffort: OWN.effort, isAttended: true },
+  situation: { now: 0, ownModel: OWN.model, ownEffort: OWN.effort, isAttended: true, caches: NO_CACHES },
 }

@@ -6,14 +6,14 @@ import { PROFILES } from '../../src/core/tables'
 import { answerCheck, PROBE, projectCheck, stateCheck, tablesCheck } from '../../src/doctor/checks'
 import { type Check, failure, ok, reportLines } from '../../src/doctor/report'
 import { settingsChecks } from '../../src/doctor/settings'
-import { PROJECT_FILE, parseProjectFile } from '../../src/project/file'
 import { pathsIn } from '../../src/records/paths'
 import { claudeSettings } from '../claude-settings'
 import { claudeChecks } from '../doctor/claude'
-import { readSettingsFile, writeWhole } from '../files'
+import { writeWhole } from '../files'
 import { withJudgeFlags } from '../flags'
 import { cliJudge, type JudgeFlags } from '../judge'
 import { print } from '../output'
+import { projectRootFor, readProjectFile } from '../project-rules'
 import { examples, paint } from '../style'
 import { readTables } from '../tables'
 import { UsageError } from '../usage-error'
@@ -58,7 +58,7 @@ async function doctor(flags: JudgeFlags): Promise<void> {
     ...(await claudeChecks(version)),
     ...judge,
     tablesCheck(tables, paths.tables),
-    projectCheck(readSettingsFile(PROJECT_FILE, parseProjectFile)),
+    projectCheck(readProjectFile(projectRootFor('.'))),
     stateCheck(paths.state, [paths.state, paths.floors, paths.decisions, paths.status].find(isUnwritable)),
     ...settingsChecks(claudeSettings('.'), (tables?.value ?? PROFILES.default).claude),
   ]

@@ -1,8 +1,10 @@
 import type { Command } from 'commander'
 import { type Effort, isAbove, TIERS, type Tier } from '../../src/core/tiers'
+import { chanceAtLeast, chanceAtMost } from '../../src/core/verdict'
 import type { JudgeName } from '../../src/judges/judge'
 import { isUnsure } from '../../src/judges/unsure'
 import type { Reason } from '../../src/routing/events'
+import { DEFAULT_OPTIONS } from '../../src/routing/options'
 import { decideFirstPrompt, type FirstPrompt } from '../first-prompt'
 import { textOf, withJudgeFlags } from '../flags'
 import { cliJudge, type JudgeFlags } from '../judge'
@@ -40,22 +42,25 @@ function explanationOf({ decision, answer, policy }: FirstPrompt, mayAskHaiku: b
   }
 }
 
-function groundsOf({ unruled: { tier, confidence }, answer }: FirstPrompt): string {
-  if (!answer) return `the prompt starts with [${tier}], so no judge is asked`
+function groundsOf({ ratedTier: tier, decision, answer }: FirstPrompt): string {
+  if (!answer)
+    return `${decision.reason === 'marker' ? `the prompt starts with [${tier}]` : 'the bounds leave one tier'}, so no judge is asked`
   const { judge } = answer
   if (answer.kind === 'failed') return `${judge} failed (${answer.reason})`
-  if (confidence === undefined) return `the ${judge} judge recognises too little of the prompt`
+  if (answer.kind === 'abstained') return `the ${judge} judge recognises too little of the prompt`
+  const isEasy = tier && isAbove('deep', tier)
+  const confidence = isEasy ? chanceAtMost(answer.verdict, tier) : chanceAtLeast(answer.verdict, tier ?? 'deep')
   const chance = `the ${judge} judge gives ${percent(confidence)} to`
   if (!tier) return `${chance} deep or harder, too much to route down and too little to route up`
   if (tier === 'trivial' || tier === 'max') return `${chance} ${tier}`
 
-  return `${chance} ${tier} or ${isAbove(tier, 'standard') ? 'harder' : 'easier'}`
+  return `${chance} ${tier} or ${isEasy ? 'easier' : 'harder'}`
 }
 
 function linesOf(first: FirstPrompt, explanation: Explanation): string[] {
   const { tier, model, effort, reason, probabilities, wantsSecondOpinion } = explanation
   const route = tier ? `${tier} → ${model}/${effort ?? '-'}` : "stays on the session's own model and effort"
-  const ruled = first.unruled.tier === first.decision.tier ? '' : `, and the project's rules make it ${tier}`
+  const ruled = reason !== 'project rule' ? '' : `, and the project's rules make it ${tier}`
   const row = (each: Tier, chance: number): string[] => [
     each === tier ? paint('bold', each) : each,
     percent(chance),
@@ -74,13 +79,11 @@ function linesOf(first: FirstPrompt, explanation: Explanation): string[] {
 async function explain(typed: string, flags: JudgeFlags & { json?: boolean }): Promise<void> {
   const { judge, name, isAuto } = cliJudge(flags, process.env)
   const prompt = await textOf('prompt', typed)
-  const first = await decideFirstPrompt(prompt, judge, loadTables().claude)
+  const first = await decideFirstPrompt(prompt, judge, { options: DEFAULT_OPTIONS, tables: loadTables().claude })
   const explanation = explanationOf(first, isAuto && name === 'embedded')
   if (flags.json) printJson(explanation)
   else print(...linesOf(first, explanation))
 }
-
-export const runPlain = (prompt: string): Promise<void> => explain(prompt, {})
 
 export function define(command: Command): void {
   withJudgeFlags(command)

@@ -19,8 +19,6 @@ async function launch(typed: string, flags: PlanFlags & { worktree?: string }): 
   print(commandOf(plan))
 }
 
-export const runPlain = (brief: string): Promise<void> => launch(brief, { agent: 'claude' })
-
 export function define(command: Command): void {
   command
     .description('Judge a brief and print the command that starts an agent on the right model and effort')

@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { type Command, Option } from 'commander'
 import { PROFILE_NAMES, type Profile } from '../../src/core/tables'
+import { DAY_MS } from '../../src/core/time'
 import type { TurnLine } from '../../src/replay/session'
 import { plural } from '../../src/text/counts'
 import { choiceOf, daysOf, folderOf } from '../flags'
@@ -11,7 +12,7 @@ import { optionsWith } from '../replay/overrides'
 import { pageOf } from '../replay/page'
 import { startProgress } from '../replay/progress'
 import { reportOf } from '../replay/report'
-import { type Outcome, replayAll } from '../replay/run'
+import { type Replayed, replayAll } from '../replay/run'
 import { textOf } from '../replay/text'
 import { findTranscripts, ownFolder } from '../replay/transcripts'
 import { examples } from '../style'
@@ -27,7 +28,6 @@ type Flags = JudgeFlags & {
   set?: string[]
 }
 
-const DAY_MS = 86_400_000
 const MAX_FILES_NAMED = 5
 
 /** `--html` takes the next word, so a forgotten file name must not cost a transcript. */
@@ -38,7 +38,7 @@ function parsePageName(typed: string): string {
   return typed
 }
 
-function warnOf({ damaged, failures }: Outcome): void {
+function warnOf({ damaged, failures }: Replayed): void {
   for (const [path, count] of [...damaged].slice(0, MAX_FILES_NAMED)) {
     warn(`skipped ${plural(count, 'line')} of ${path}: not a transcript's rows, in JSON and UTF-8`)
   }

@@ -1,11 +1,13 @@
 import type { Command } from 'commander'
+import type { ModelName } from '../../src/core/models'
 import { AGENTS, type Agent, effortRowOf } from '../../src/core/tables'
 import { atLeast, atMost, type Effort, isAbove, TIERS, type Tier } from '../../src/core/tiers'
 import type { Answer, Judge } from '../../src/judges/judge'
 import type { LaunchFloor } from '../../src/records/floor-file'
+import { isOwnModel } from '../../src/routing/account'
+import { decide } from '../../src/routing/decide'
+import { DEFAULT_OPTIONS } from '../../src/routing/options'
 import type { Policy } from '../../src/routing/policy'
-import { reach } from '../../src/routing/reach'
-import { cellOf } from '../../src/routing/route'
 import { FRESH } from '../../src/routing/state'
 import { decideFirstPrompt } from '../first-prompt'
 import { choiceOf, withJudgeFlags } from '../flags'
@@ -16,10 +18,10 @@ import { UsageError } from '../usage-error'
 
 export type PlanFlags = JudgeFlags & { agent: Agent; minTier?: Tier; maxTier?: Tier }
 
-type Start = { model: string; effort: Effort | null }
+type AgentStart = { model: string; effort: Effort | null }
 
 /** How an agent is to be started for a brief. */
-export type Plan = Start & {
+export type Plan = AgentStart & {
   agent: Agent
   /** After the range. */
   tier: Tier
@@ -44,13 +46,14 @@ export function withPlanFlags(command: Command): Command {
   )
 }
 
-/** `wanted`, or the nearest model that the user's settings allow and that keeps their permission mode. */
-function claudeStart(wanted: string, tier: Tier, policy: Policy): Start {
-  const reached = reach(wanted, FRESH, policy)
-  const model = reached.obstacle ? (reached.model ?? policy.situation.ownModel) : wanted
-  if (reached.obstacle) warn(`${model} is used in place of ${wanted} (${reached.obstacle})`)
+/** The launched session's first route, on no less than `least`. A model in the own family keeps table A's spelling. */
+function claudeStart(tier: Tier, ceiling: Tier | undefined, least: ModelName, given: Policy): AgentStart {
+  const policy = { ...given, project: undefined, overriding: [{ least: { model: least } }] }
+  const { route, decision } = decide(FRESH, { kind: 'launch', tier, ceiling }, policy)
+  const model = route.model ?? (isOwnModel(least, policy.situation) ? least : policy.situation.ownModel)
+  if (model !== least && decision?.obstacle) warn(`${model} is used in place of ${least} (${decision.obstacle})`)
 
-  return { model, effort: cellOf(model, tier, policy) }
+  return { model, effort: route.effort ?? null }
 }
 
 function whyUndecided(answer: Answer): string {
@@ -64,20 +67,23 @@ function whyUndecided(answer: Answer): string {
 export async function planLaunch(brief: string, judge: Judge, flags: PlanFlags, folder?: string): Promise<Plan> {
   const { agent, minTier, maxTier } = flags
   const tables = loadTables()
-  const { decision, unruled, answer, policy } = await decideFirstPrompt(brief, judge, tables.claude, folder)
-  const judgedTier = (answer && unruled.tier) ?? null
+  const rules = { options: DEFAULT_OPTIONS, tables: tables.claude }
+  const { decision, ratedTier, answer, policy } = await decideFirstPrompt(brief, judge, rules, folder)
+  const judgedTier = (answer && ratedTier) ?? null
   // A repository is untrusted, so its rules alone never reach max and the dearest model.
-  const ruled = atMost(decision.tier ?? 'standard', atLeast('deep', unruled.tier))
+  const ruled = atMost(decision.tier ?? 'standard', atLeast('deep', ratedTier))
   const tier = atMost(atLeast(ruled, minTier), maxTier)
   const hasRange = minTier !== undefined || maxTier !== undefined
-  const floor = judgedTier || hasRange ? { tier, ceiling: maxTier } : undefined
+  const floor = ratedTier || hasRange ? { tier, ceiling: maxTier } : undefined
 
   // The model on a command line becomes the session's own, and nothing automatic rises above that. So a brief that
   // may be deep keeps deep's model, and saves on effort only.
   const mayBeDeep = !decision.tier && answer?.kind !== 'failed' && !isAbove('deep', maxTier ?? 'max')
   const model = tables[agent].models[mayBeDeep ? atLeast(tier, 'deep') : tier]
   const start =
-    agent === 'claude' ? claudeStart(model, tier, policy) : { model, effort: effortRowOf(tables.codex, model)[tier] }
+    agent === 'claude'
+      ? claudeStart(tier, maxTier, model, policy)
+      : { model, effort: effortRowOf(tables.codex, model)[tier] }
   if (answer && !judgedTier) {
     warn(`${whyUndecided(answer)}, so ${tier} is used, on ${start.model}${floor ? '' : ', and no floor is written'}`)
   }

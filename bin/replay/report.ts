@@ -1,11 +1,11 @@
-import { FAMILIES, type Family, strengthOf } from '../../src/core/models'
+import { type Alias, FAMILIES, strengthOf } from '../../src/core/models'
 import { TIERS } from '../../src/core/tiers'
 import { knownSavingOf, sumOf, type Totals } from '../../src/costs/totals'
 import { EQUAL_TOKENS, outcomeOf } from '../../src/costs/wording'
 import type { JudgeName } from '../../src/judges/judge'
 import { plural } from '../../src/text/counts'
 import { printable } from '../../src/text/printable'
-import type { Outcome } from './run'
+import type { Replayed } from './run'
 
 /** What `--json` prints. Amounts are US dollars. */
 export type Report = {
@@ -20,7 +20,7 @@ export type Report = {
   /** The same on both sides. */
   subagents: number
   /** `best` holds each session on the strongest model that routing gave it. */
-  singleModel: Record<Family | 'best', number>
+  singleModel: Record<Alias | 'best', number>
   /** Prompts by the tier in effect. `none`: the session stayed on its own model and effort. */
   tiers: Record<string, number>
   /** The main loop's requests as routed. */
@@ -31,22 +31,22 @@ export type Report = {
   caveat: string
 }
 
-export function reportOf({ tally, sessions, tiers }: Outcome, judge: JudgeName): Report {
-  const days = [...tally.days].sort(([one], [other]) => one - other)
+export function reportOf({ sums, sessions, tiers }: Replayed, judge: JudgeName): Report {
+  const days = [...sums.days].sort(([one], [other]) => one - other)
   const totals = sumOf(days.map(([, day]) => day))
 
   return {
     judge,
     sessions,
     prompts: [...tiers.values()].reduce((sum, count) => sum + count, 0),
-    asRan: tally.asRan,
+    asRan: sums.asRan,
     totals,
     saving: knownSavingOf(totals),
-    subagents: tally.subagents,
-    singleModel: { ...tally.alone, best: tally.bestSingle },
+    subagents: sums.subagents,
+    singleModel: { ...sums.alone, best: sums.bestSingle },
     tiers: Object.fromEntries([...TIERS, null].map(tier => [tier ?? 'none', tiers.get(tier) ?? 0])),
-    models: Object.fromEntries([...tally.models].sort(([one], [other]) => strengthOf(one) - strengthOf(other))),
-    unknownPrices: Object.fromEntries(tally.unpriced),
+    models: Object.fromEntries([...sums.models].sort(([one], [other]) => strengthOf(one) - strengthOf(other))),
+    unknownPrices: Object.fromEntries(sums.unpriced),
     days: days.map(([at, { own, routed }]) => ({ day: new Date(at).toISOString().split('T')[0] ?? '', own, routed })),
     caveat: EQUAL_TOKENS,
   }

@@ -1,15 +1,16 @@
 import type { Tier } from '../../src/core/tiers'
 import type { Judge } from '../../src/judges/judge'
-import { Bill, newTally, type Tally } from '../../src/replay/bill'
-import { ReplayedSession, type Rules, type TurnLine } from '../../src/replay/session'
-import type { Turn } from '../../src/replay/turn'
+import { Bill, newSums, type ReplaySums } from '../../src/replay/bill'
+import { ReplayedSession, type TurnLine } from '../../src/replay/session'
+import type { LoggedTurn } from '../../src/replay/transcript'
+import type { Rules } from '../../src/routing/policy'
 import { countIn } from '../../src/text/counts'
 import { linesOf } from './lines'
 import { parseRow } from './rows'
 import type { Transcript } from './transcripts'
 import { type History, TurnReader } from './turn-reader'
 
-export type Job = {
+export type ReplayJob = {
   rules: Rules
   judge: Judge
   /** Nothing before this time counts. */
@@ -18,8 +19,8 @@ export type Job = {
   onProgress?: (bytes: number) => void
 }
 
-export type Outcome = {
-  tally: Tally
+export type Replayed = {
+  sums: ReplaySums
   sessions: number
   tiers: Map<Tier | null, number>
   /** Prompts that the judge failed on, by cause. */
@@ -28,14 +29,14 @@ export type Outcome = {
   damaged: Map<string, number>
 }
 
-async function replayFile({ path }: Transcript, job: Job, history: History, outcome: Outcome): Promise<void> {
+async function replayFile({ path }: Transcript, job: ReplayJob, history: History, outcome: Replayed): Promise<void> {
   const reader = new TurnReader(history)
-  const bill = new Bill(outcome.tally)
+  const bill = new Bill(outcome.sums)
   const session = new ReplayedSession(job.rules, job.judge, bill)
   let [prompts, rows] = [0, 0]
   let isLastDamaged = false
 
-  const play = async (turn: Turn): Promise<void> => {
+  const play = async (turn: LoggedTurn): Promise<void> => {
     const { line, answer } = (await session.play(turn)) ?? {}
     if (!line) return
     prompts += 1
@@ -61,9 +62,9 @@ async function replayFile({ path }: Transcript, job: Job, history: History, outc
 }
 
 /** Holds one turn at a time, and the id of every prompt and response. */
-export async function replayAll(transcripts: readonly Transcript[], job: Job): Promise<Outcome> {
+export async function replayAll(transcripts: readonly Transcript[], job: ReplayJob): Promise<Replayed> {
   const history: History = { since: job.since, seen: new Map(), readers: 0 }
-  const outcome: Outcome = { tally: newTally(), sessions: 0, tiers: new Map(), failures: new Map(), damaged: new Map() }
+  const outcome: Replayed = { sums: newSums(), sessions: 0, tiers: new Map(), failures: new Map(), damaged: new Map() }
   for (const transcript of transcripts) await replayFile(transcript, job, history, outcome)
 
   return outcome

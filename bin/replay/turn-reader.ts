@@ -1,23 +1,24 @@
+import type { ToolUse } from '../../src/conversation/loop'
+import { modelNamed } from '../../src/core/models'
 import { parseEffort } from '../../src/core/tiers'
-import { promptSize, tokensOf } from '../../src/costs/tokens'
-import type { Request } from '../../src/costs/twin'
+import type { SentRequest } from '../../src/costs/cache'
+import { promptSize, type Tokens, tokensOf } from '../../src/costs/tokens'
 import { isManualChange, isModelChange } from '../../src/host/commands'
-import { editedPath } from '../../src/host/failures'
 import { OwnModel } from '../../src/replay/own-model'
-import type { Prompt, Turn } from '../../src/replay/turn'
+import type { LoggedPrompt, LoggedTurn, MainRequest } from '../../src/replay/transcript'
 import { type Meaning, meaningOf, outputIn } from './messages'
 import type { Block, Message, Notice, Response, Row } from './rows'
 
 /** What the transcripts of one replay share. `seen` holds the reader that first met each id. */
 export type History = { since: number; seen: Map<string, number>; readers: number }
 
-const newTurn = (prompt?: Prompt): Turn => ({ prompt, steps: [], reply: '', tools: new Set(), filesEdited: new Set() })
+const newTurn = (prompt?: LoggedPrompt): LoggedTurn => ({ prompt, steps: [], reply: '' })
 
 /** Gathers one transcript's rows into turns. */
 export class TurnReader {
   private turn = newTurn()
   /** The turn's requests by id: a response is logged as a row per block, and the last has its full output count. */
-  private readonly requests = new Map<string, Request>()
+  private readonly requests = new Map<string, SentRequest & { toolUses?: ToolUse[] }>()
   private readonly copied = new Set<string>()
   private readonly ownModel = new OwnModel()
   private readonly number: number
@@ -29,14 +30,14 @@ export class TurnReader {
   }
 
   /** Returns the turn that `row` brings to an end. */
-  push(row: Row): Turn | undefined {
+  push(row: Row): LoggedTurn | undefined {
     if (row.type === 'assistant') this.response(row)
     else if (row.isSidechain) return undefined
     else if (row.type === 'user') return this.message(row)
     else if (row.type === 'system') this.notice(row)
     else {
       const { type, identity } = row.attachment
-      if (type === 'model' && identity?.modelId) this.ownModel.announce(identity.modelId)
+      if (type === 'model' && identity?.modelId) this.ownModel.announce(modelNamed(identity.modelId))
       if (type === 'plan_mode' || type === 'plan_mode_reentry') this.mode = 'plan'
       if (type === 'plan_mode_exit' && this.mode === 'plan') this.mode = undefined
     }
@@ -45,7 +46,7 @@ export class TurnReader {
   }
 
   /** The turn that the transcript ends on. */
-  end(): Turn {
+  end(): LoggedTurn {
     return this.turn
   }
 
@@ -61,7 +62,7 @@ export class TurnReader {
     return reader === undefined && at >= since
   }
 
-  private message(row: Message): Turn | undefined {
+  private message(row: Message): LoggedTurn | undefined {
     const meaning = meaningOf(row)
     if (meaning?.kind !== 'prompt') return void this.output(meaning, row)
     const isCounted = this.admit(row.uuid, row.timestamp)
@@ -111,14 +112,18 @@ export class TurnReader {
     const request = known ?? this.request(row, id, tokens)
     if (!request) return
     if (id !== undefined) this.requests.set(id, request)
-    if (!row.isSidechain) for (const block of content) this.block(block)
+    if (!row.isSidechain) for (const block of content) this.block(block, request)
   }
 
-  private request(row: Response, id: string | undefined, tokens: Request['tokens']): Request | undefined {
+  private request(
+    row: Response,
+    id: string | undefined,
+    tokens: Tokens,
+  ): (SentRequest & { toolUses?: ToolUse[] }) | undefined {
     const { timestamp: at, message } = row
     const isCounted = this.admit(id, at)
     if (isCounted === undefined) return undefined
-    const [model, effort] = [message.model, parseEffort(row.effort)]
+    const [model, effort] = [modelNamed(message.model), parseEffort(row.effort)]
     if (row.isSidechain) {
       const request = { kind: 'subagent', at, model, effort, tokens, isCounted } as const
       this.turn.steps.push(request)
@@ -126,18 +131,25 @@ export class TurnReader {
       return request
     }
     const { own, isSwitch } = this.ownModel.answered({ model, effort, isSkill: row.attributionSkill !== undefined })
-    const request = { kind: 'main', at, model, effort, tokens, isCounted, own, mode: this.mode } as const
+    const request: MainRequest = {
+      kind: 'main',
+      at,
+      model,
+      effort,
+      tokens,
+      isCounted,
+      own,
+      mode: this.mode,
+      toolUses: [],
+    }
     if (isSwitch && !this.isModelFixed) this.turn.steps.push({ kind: 'manualChange', isModelFixed: false })
     this.turn.steps.push(request)
 
     return request
   }
 
-  private block({ type, text, name, input }: Block): void {
+  private block({ type, text, name, input }: Block, request: { toolUses?: ToolUse[] }): void {
     if (type === 'text' && text) this.turn.reply = text
-    if (type !== 'tool_use' || !name) return
-    this.turn.tools.add(name)
-    const path = editedPath(name, input)
-    if (path) this.turn.filesEdited.add(path)
+    if (type === 'tool_use' && name) request.toolUses?.push({ name, input })
   }
 }

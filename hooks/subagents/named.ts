@@ -1,12 +1,9 @@
 import type { AgentSpawnInput, EngineInterface } from 'claude-code'
 import { parseDefinition, tierOfAgent } from '../../src/delegation/agents'
-import type { Session } from '../session'
+import type { Session } from '../session/state'
 
 const MAX_DEPTH = 3
 const MAX_ENTRIES = 500
-
-/** The Agent calls under way that name an effort, which `agent.spawn` does not show. */
-export const callsNamingEffort = new Set<string>()
 
 async function definitionsIn($: EngineInterface, folder: string, depth = MAX_DEPTH): Promise<string[]> {
   const entries = depth > 0 ? await $.fs.list(folder).catch(() => []) : []
@@ -45,7 +42,7 @@ export async function namedBy(
     $.env.get('CLAUDE_CODE_SUBAGENT_EFFORT'),
   ])
   if (e.model || (model && model !== 'inherit')) return 'model'
-  if (effort || callsNamingEffort.has(e.tool_use_id)) return 'effort'
+  if (effort || session.plugin.callsNamingEffort.has(e.tool_use_id)) return 'effort'
   const isKnown = e.provider.plugin === 'engine' || tierOfAgent(e.subagentType) !== undefined
 
   return !isKnown && (await mayDefinitionName($, session, e.subagentType)) ? 'definition' : undefined

@@ -1,32 +1,23 @@
 import type { AgentSpawnInput, AgentSpawnResult, EngineInterface } from 'claude-code'
+import { type Briefing, Subagent } from '../../src/conversation/subagent'
 import { traitsOf } from '../../src/core/models'
-import type { Requirement } from '../../src/core/routes'
+import { isHigher } from '../../src/core/routes'
 import { isAbove } from '../../src/core/tiers'
+import { NO_TOTALS } from '../../src/costs/totals'
 import { isReadOnlyAgent, tierOfAgent } from '../../src/delegation/agents'
 import { assessByRule, assessByVerdict, type Brief, type StartReason } from '../../src/delegation/assess'
-import { isHigher, startCourse } from '../../src/delegation/course'
+import { policyForSubagents, startCourse } from '../../src/delegation/course'
 import { briefJudge } from '../../src/delegation/rate-brief'
 import { HOW_TO_ESCALATE } from '../../src/delegation/setbacks'
-import { floorOf } from '../../src/routing/bounds'
-import { idOf } from '../../src/routing/reach'
+import { idOf } from '../../src/routing/account'
+import { standingFloorOf } from '../../src/routing/bounds'
 import { FRESH } from '../../src/routing/state'
-import { isPinned } from '../../src/routing/tier-rules'
-import { CHARS_PER_TOKEN, refreshFacts } from '../host-facts'
+import { isPinned } from '../../src/routing/tier-machine'
 import { consult } from '../judge'
-import { bookJudges } from '../savings'
-import type { Session } from '../session'
-import {
-  boundsFor,
-  charge,
-  type Delegation,
-  delegations,
-  escalate,
-  isActing,
-  isDeciding,
-  type Judged,
-  newRun,
-  remember,
-} from './delegation'
+import { CHARS_PER_TOKEN, refreshFacts } from '../session/facts'
+import { briefRequirement } from '../session/project'
+import { save } from '../session/save'
+import type { Plugin, Session } from '../session/state'
 import { namedBy } from './named'
 
 type NextSpawn = ((e: AgentSpawnInput) => Promise<AgentSpawnResult>) & { signal: AbortSignal }
@@ -34,24 +25,33 @@ type NextSpawn = ((e: AgentSpawnInput) => Promise<AgentSpawnResult>) & { signal:
 /** How long an unknown loop's first step waits for the spawns under way to learn their ids. */
 const SPAWN_WAIT_MS = 1000
 
-const starting = new Set<Promise<unknown>>()
+/** A finished subagent is remembered because it can be resumed. One that is forgotten runs as it would have. */
+const MAX_REMEMBERED = 200
+
+function keep({ subagents }: Plugin, subagent: Subagent): void {
+  subagents.set(subagent.spawned.id, subagent)
+  if (subagents.size <= MAX_REMEMBERED) return
+  const idle = [...subagents.values()].find(({ course, run }) => course && run.totals === NO_TOTALS)
+  if (idle) subagents.delete(idle.spawned.id)
+}
 
 async function judgedTask(
   $: EngineInterface,
   session: Session,
   brief: Brief,
   signal: AbortSignal,
-): Promise<Omit<Judged, 'requirement'>> {
-  const { policy } = boundsFor(session)
+): Promise<Omit<Briefing, 'requirement'>> {
+  const { conversation, plugin } = session
+  const policy = policyForSubagents(conversation.routing, conversation.policy)
   const byRule = assessByRule(brief, policy)
   if (byRule) return { assessment: byRule }
-  if (isPinned(FRESH, policy)) return { assessment: { tier: floorOf(FRESH, policy), reason: 'pinned' } }
-  const { answer, calls, health } = await consult($, session.options, {
+  if (isPinned(FRESH, policy)) return { assessment: { tier: standingFloorOf(FRESH, policy), reason: 'pinned' } }
+  const { answer, calls, health } = await consult($, plugin.options, {
     question: { prompt: brief.prompt },
     embedded: briefJudge,
     isFirstTurn: true,
     isModelAtStake: true,
-    mayCallModel: !session.facts.isNearLimit,
+    mayCallModel: !conversation.facts.isNearLimit,
     health: session.health,
     now: policy.situation.now,
     signal,
@@ -65,9 +65,9 @@ async function judgedTask(
 
 /** The tools and instructions that every request carries. The whole conversation is an upper bound that costs nothing. */
 async function prefixTokens($: EngineInterface, session: Session): Promise<number> {
-  const { situation } = boundsFor(session).policy
-  const upperBound = session.facts.contextTokens ?? 0
-  const smallest = Math.min(...['haiku', 'sonnet'].map(model => traitsOf(idOf(model, situation)).window))
+  const { facts } = session.conversation
+  const upperBound = facts.contextTokens ?? 0
+  const smallest = Math.min(...(['haiku', 'sonnet'] as const).map(model => traitsOf(idOf(model, facts)).window))
   if (upperBound < smallest / 2) return upperBound
   const { breakdown } = (await $.session.usage({ breakdown: 'summary' })).context
   const messages = breakdown?.categories.find(({ id }) => id === 'messages')?.tokens ?? 0
@@ -88,17 +88,18 @@ function exemption(e: AgentSpawnInput): StartReason | undefined {
 async function resume(
   $: EngineInterface,
   session: Session,
-  delegation: Delegation,
+  subagent: Subagent,
   { prompt }: AgentSpawnInput,
   signal: AbortSignal,
 ): Promise<void> {
-  const { agent, course, tasks } = delegation
+  const { course, spawned, conversation } = subagent
+  const { agent, tasks } = spawned
   if (prompt && !prompt.includes(tasks.at(-1) ?? prompt)) tasks.push(prompt)
-  if (!prompt || !course || !delegation.isRouted || !isDeciding(session)) return
+  if (!prompt || !course || !spawned.isRouted || !conversation.isDeciding) return
   const { assessment, calls = [] } = await judgedTask($, session, { agent, prompt }, signal)
-  charge(session, delegation, () => bookJudges(session, calls))
-  const fresh = startCourse({ agent, assessment, own: course.own }, boundsFor(session, delegation.contextTokens))
-  if (isHigher(fresh.sent, course.sent)) escalate($, session, delegation, 'harder message', fresh)
+  subagent.charge(conversation.bookJudges(calls))
+  const fresh = startCourse({ agent, assessment, own: course.own }, subagent.policy)
+  if (isHigher(fresh.sent, course.sent) && subagent.escalate('harder message', fresh)) save($, session)
 }
 
 /** Judges a subagent's task. Its requests are routed step by step, so that each can fall back to what it would have been. */
@@ -107,9 +108,9 @@ export async function spawn(
   session: Session,
   e: AgentSpawnInput,
   next: NextSpawn,
-  requirement?: Requirement,
 ): Promise<AgentSpawnResult> {
-  const known = e.resume && delegations.get(e.resume.agentId)
+  const { plugin, conversation } = session
+  const known = e.resume && plugin.subagents.get(e.resume.agentId)
   if (known) {
     await resume($, session, known, e, next.signal)
 
@@ -117,56 +118,59 @@ export async function spawn(
   }
   const { subagentType: agent, description, prompt } = e
   const task = `${description}\n\n${prompt}`
-  const isWanted = session.options.subagents !== 'off' && isDeciding(session)
-  const isForAll = session.options.subagents === 'all'
-  const [namer] = await Promise.all([namedBy($, session, e), isWanted && refreshFacts($, session, 0)])
+  const isWanted = plugin.options.subagents !== 'off' && conversation.isDeciding
+  const isForAll = plugin.options.subagents === 'all'
+  const [namer, requirement] = await Promise.all([
+    namedBy($, session, e),
+    briefRequirement($, session, task),
+    isWanted && refreshFacts($, session, 0),
+  ])
   const exempt = exemption(e) ?? (namer && !isForAll ? 'named' : undefined)
-  const judged: Judged =
+  const briefing: Briefing =
     isWanted && !exempt
       ? { ...(await judgedTask($, session, { agent, description, prompt }, next.signal)), requirement }
       : { assessment: { reason: exempt ?? 'not routed' } }
-  const { tier } = judged.assessment
+  const { tier } = briefing.assessment
   const contextTokens = tier && (await prefixTokens($, session)) + Math.ceil(task.length / CHARS_PER_TOKEN)
-  const isTold = tier && isAbove('deep', tier) && !tierOfAgent(agent) && isActing(session)
+  const isTold = tier && isAbove('deep', tier) && !tierOfAgent(agent) && conversation.mayAct
 
   const started = next(isTold ? { ...e, prompt: `${prompt}\n\n${HOW_TO_ESCALATE}` } : e).then(result => {
     // Claude Code's own agents can name a model too. Explore's is only a cap on the one that it inherits.
     const isOwnChoice = result.model !== e.parentModel && !isReadOnlyAgent(agent) && !tierOfAgent(agent)
     const isKept = isWanted && !exempt && isOwnChoice && !isForAll
-    const delegation: Delegation = {
+    const subagent = new Subagent(conversation, {
       id: result.agentId ?? '',
       agent,
       name: e.name,
       tasks: [task],
-      judged: isKept ? { ...judged, assessment: { reason: 'named' } } : judged,
+      briefing: isKept ? { ...briefing, assessment: { reason: 'named' } } : briefing,
       isRouted: isWanted && !exempt && !isKept,
-      isLogged: isWanted || session.options.verifier === 'all',
-      isInheriting: e.fork || (result.model === e.parentModel && namer !== 'model' && !tierOfAgent(agent)),
+      isLogged: isWanted || plugin.options.verifier === 'all',
       contextTokens,
-      run: newRun(),
-    }
-    if (judged.calls) charge(session, delegation, () => bookJudges(session, judged.calls ?? []))
-    if (result.agentId) remember(delegation)
+    })
+    if (briefing.calls) subagent.charge(conversation.bookJudges(briefing.calls))
+    if (result.agentId) keep(plugin, subagent)
 
     return result
   })
-  starting.add(started)
+  plugin.spawning.add(started)
 
-  return started.finally(() => starting.delete(started))
+  return started.finally(() => plugin.spawning.delete(started))
 }
 
 /** Undefined for a loop that no spawn announced: a skill's fork, a compaction. */
-export async function delegationAt(
+export async function subagentAt(
   $: EngineInterface,
+  { subagents, spawning }: Plugin,
   { agentId = '', index }: { agentId?: string; index: number },
-): Promise<Delegation | undefined> {
+): Promise<Subagent | undefined> {
   // A subagent's first step can overtake the answer that gives its id.
-  if (!delegations.has(agentId) && index === 0 && starting.size > 0) {
+  if (!subagents.has(agentId) && index === 0 && spawning.size > 0) {
     const waiting = new AbortController()
     const timeout = $.clock.sleep(SPAWN_WAIT_MS, { signal: waiting.signal }).catch(() => undefined)
-    await Promise.race([Promise.allSettled(starting), timeout])
+    await Promise.race([Promise.allSettled(spawning), timeout])
     waiting.abort()
   }
 
-  return delegations.get(agentId)
+  return subagents.get(agentId)
 }

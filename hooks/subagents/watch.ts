@@ -1,73 +1,134 @@
-import type { EngineInterface, On, PluginOptions, ToolCallInput, ToolCallResult } from 'claude-code'
+import type { EngineInterface, On, ToolCallInput, ToolCallResult, TurnStepInput } from 'claude-code'
+import { finish, isReviewDue, isVerified, noteReview, takeReport } from '../../src/conversation/review'
+import type { Subagent } from '../../src/conversation/subagent'
 import { valueAt } from '../../src/core/json'
+import { withRequest } from '../../src/costs/ledger'
 import { isReadOnlyAgent } from '../../src/delegation/agents'
 import { changesIn } from '../../src/delegation/changes'
-import { tallySetback } from '../../src/delegation/setbacks'
-import { refreshFacts } from '../host-facts'
-import { outcomeOf } from '../ladder'
-import { activeSession, openSession, sessionOf } from '../open-session'
-import { forUsersHooks, resumeMessage } from '../pause'
-import { briefRequirement } from '../project'
-import type { Session } from '../session'
-import { type Delegation, delegations, escalate, newRun, record } from './delegation'
-import { finish, isVerified, noteUnreviewed } from './finish'
-import { callsNamingEffort } from './named'
-import { spawn } from './spawn'
+import { asksForEscalation } from '../../src/delegation/setbacks'
+import { completer } from '../judge'
+import { refreshFacts } from '../session/facts'
+import { sessionOf } from '../session/open'
+import { save } from '../session/save'
+import { activeSession, type Plugin, type Session } from '../session/state'
+import { reportOf, stopOf } from '../turn/end'
+import { type NextStep, replyIn, type StepStream, send, sentIn } from '../turn/send'
+import { spawn, subagentAt } from './spawn'
 
-function find(agentId = ''): { session: Session; delegation: Delegation } | undefined {
-  const session = openSession()
-  const delegation = session && delegations.get(agentId)
+/** After `/clear`, a background subagent can be the first to need the session. */
+async function find(
+  $: EngineInterface,
+  plugin: Plugin,
+  agentId = '',
+): Promise<{ session: Session; subagent: Subagent } | undefined> {
+  const subagent = plugin.subagents.get(agentId)
+  const session = subagent && (await sessionOf($, plugin))
 
-  return delegation && { session, delegation }
+  return session && { session, subagent }
+}
+
+/** Saves if `act` logs anything. */
+async function saving<Result>($: EngineInterface, session: Session, act: () => Result): Promise<Awaited<Result>> {
+  const logged = session.log.added
+  const result = await act()
+  if (session.log.added !== logged) save($, session)
+
+  return result
+}
+
+/** One request of any loop but the main one. */
+export async function* subagentStep(
+  $: EngineInterface,
+  session: Session,
+  e: TurnStepInput,
+  next: NextStep,
+): StepStream {
+  const { plugin, conversation } = session
+  plugin.openSteps += 1
+  try {
+    const subagent = await subagentAt($, plugin, e)
+    if (subagent) {
+      const plan = await saving($, session, () => subagent.plan(sentIn(e)))
+
+      return yield* send($, session, { loop: subagent, plan, e }, next)
+    }
+    const result = yield* next(e)
+    const reply = replyIn(result)
+    // Left out, it would be taken for one of the host's side requests.
+    if (reply && conversation.mayAct) {
+      conversation.book(ledger => withRequest(ledger, e.agentId ?? '', { ...reply, at: Date.now() }, reply))
+    }
+
+    return result
+  } finally {
+    plugin.openSteps -= 1
+  }
 }
 
 /** Keeps a subagent's changes for the verifier, and counts its failures. The next step carries any rise. */
-export async function noteSubagentTool($: EngineInterface, e: ToolCallInput, result: ToolCallResult): Promise<void> {
-  const [found, outcome] = [find(e.agentId), outcomeOf(e, result)]
-  if (!found || !outcome) return
-  const { session, delegation } = found
-  const { run, agent } = delegation
+export async function afterSubagentTool(
+  $: EngineInterface,
+  plugin: Plugin,
+  e: ToolCallInput,
+  result: ToolCallResult,
+): Promise<void> {
+  const [found, report] = [await find($, plugin, e.agentId), reportOf(e, result)]
+  if (!found?.session.conversation.isOn || !report) return
+  const { session, subagent } = found
+  const { run, spawned } = subagent
+  const { verifier } = plugin.options
   // A tool can end before the response that called it does, which is when it is known whether the agent ran below.
-  if (session.options.verifier !== 'off' && (delegation.isRouted || isVerified(session, delegation))) {
+  if (verifier !== 'off' && (spawned.isRouted || isVerified(subagent, verifier))) {
     const { isError, isReadOnly } = result
-    const toolRun = { ...outcome, result: outcome.error ?? result.result, isError, isReadOnly }
-    run.changes.push(...changesIn(toolRun, isReadOnlyAgent(agent)))
+    run.changes.push(
+      ...changesIn(
+        { ...report, result: report.error ?? result.result, isError, isReadOnly },
+        isReadOnlyAgent(spawned.agent),
+      ),
+    )
   }
-  if (!delegation.isRouted || run.isRising) return
-  const { setbacks, isStuck } = tallySetback(run.setbacks, outcome, session.rules.options.stuckFailures)
-  run.setbacks = setbacks
-  if (!isStuck) return
-  run.isRising = true
+  if (!subagent.isStuckAfter(report)) return
   await refreshFacts($, session, 0)
-  escalate($, session, delegation, 'failures')
+  await saving($, session, () => subagent.escalate('failures'))
 }
 
-export function endSubagentRun($: EngineInterface, agentId: string): void {
-  // A pause that was interrupted must not resume a later run's stop.
-  resumeMessage(agentId)
-  const found = find(agentId)
-  if (!found) return
-  const { session, delegation } = found
-  noteUnreviewed($, session, delegation)
-  const { totals, note } = delegation.run
-  record($, session, delegation, { type: 'delegationEnd', answeredBy: delegation.answeredBy, totals })
-  delegation.run = { ...newRun(), note }
+export async function endSubagentRun($: EngineInterface, plugin: Plugin, agentId: string): Promise<void> {
+  const { session, subagent } = (await find($, plugin, agentId)) ?? {}
+  if (!session || !subagent) return
+  await saving($, session, () => {
+    // A run that fails or is stopped ends with no review, perhaps just after a rejection.
+    const reason = 'was not asked, because the run ended early'
+    if (isReviewDue(subagent, plugin.options.verifier)) noteReview(subagent, { verdict: 'unverified', reason })
+    subagent.endRun()
+  })
 }
 
-export function watchSubagents(on: On, options: PluginOptions): void {
+async function objectionsTo(
+  $: EngineInterface,
+  session: Session,
+  subagent: Subagent,
+  report: string,
+  signal: AbortSignal,
+): Promise<string | undefined> {
+  const setting = session.plugin.options.verifier
+  if (asksForEscalation(report) || isReviewDue(subagent, setting)) await refreshFacts($, session, 0)
+  const verifier = { setting, signal, complete: completer($, signal), redact: (text: string) => $.session.redact(text) }
+
+  return saving($, session, () => finish(subagent, report, verifier))
+}
+
+export function watchSubagents(on: On, plugin: Plugin): void {
   on('agent.spawn', async ($, e, next) => {
-    const session = await sessionOf($, options)
-    // Even while tiergear is off, a subagent must not inherit the routed model that a resumed session started on.
-    if (!session || !(session.isOn || session.restoredModel)) return next(e)
+    const session = await sessionOf($, plugin)
 
-    return spawn($, session, e, next, await briefRequirement($, session, `${e.description}\n\n${e.prompt}`))
+    return session?.conversation.isOn ? spawn($, session, e, next) : next(e)
   })
 
   on('tool.call', { tool: 'Agent' }, async (_$, e, next) => {
     if (!e.effort || !e.tool_use_id) return next(e)
-    callsNamingEffort.add(e.tool_use_id)
+    plugin.callsNamingEffort.add(e.tool_use_id)
     const result = await next(e)
-    callsNamingEffort.delete(e.tool_use_id)
+    plugin.callsNamingEffort.delete(e.tool_use_id)
 
     return result
   })
@@ -75,7 +136,7 @@ export function watchSubagents(on: On, options: PluginOptions): void {
   // What a subagent is told later is part of the task that its changes are held against.
   on('tool.call', { tool: 'SendMessage' }, (_$, e, next) => {
     const [to, message] = [valueAt(e, 'to'), valueAt(e, 'message')]
-    const known = activeSession() ? [...delegations.values()] : []
+    const known = activeSession(plugin) ? [...plugin.subagents.values()].map(({ spawned }) => spawned) : []
     if (typeof message === 'string') known.findLast(({ id, name }) => id === to || name === to)?.tasks.push(message)
 
     return next(e)
@@ -83,36 +144,31 @@ export function watchSubagents(on: On, options: PluginOptions): void {
 
   // In auto mode the report goes out through this tool, before the subagent stops.
   on('tool.call', { tool: /^SubagentHandback$/ }, async ($, e, next) => {
-    await sessionOf($, options)
-    const found = find(e.agentId)
+    const found = await find($, plugin, e.agentId)
     if (!found) return next(e)
-    const deny = await finish($, found.session, found.delegation, String(valueAt(e, 'message') ?? ''), next.signal)
-    found.delegation.run.isHandedBack = !deny
+    const deny = await objectionsTo($, found.session, found.subagent, String(valueAt(e, 'message') ?? ''), next.signal)
+    found.subagent.run.isHandedBack = !deny
 
     return deny ? { deny } : next(e)
   })
 
   on('classic.SubagentStop', async ($, e, next) => {
-    await sessionOf($, options)
-    const resumed = resumeMessage(e.agent_id)
-    const found = find(e.agent_id)
-    if (!found) return resumed ? { block: resumed } : next(e)
-    const { session, delegation } = found
-    const { run } = delegation
+    const found = await find($, plugin, e.agent_id)
+    if (!found) return next(e)
+    const { session, subagent } = found
     const report = e.last_assistant_message ?? ''
-    const block = resumed ?? (run.isHandedBack ? undefined : await finish($, session, delegation, report, next.signal))
-    const stop = forUsersHooks(run, e, block)
+    const block =
+      subagent.takeResumption() ??
+      (subagent.run.isHandedBack ? undefined : await objectionsTo($, session, subagent, report, next.signal))
+    const stop = stopOf(subagent, e, block)
 
     return block ? { block } : next(stop)
   })
 
   on('agent.report', async (_$, e, next) => {
     const result = await next(e)
-    const run = find(e.agentId)?.delegation.run
-    const note = run?.note
-    if (!run || !note || result.text === undefined) return result
-    run.note = undefined
+    const subagent = plugin.subagents.get(e.agentId)
 
-    return { ...result, text: `${note}\n\n${result.text}` }
+    return subagent && result.text !== undefined ? { ...result, text: takeReport(subagent, result.text) } : result
   })
 }

@@ -4,9 +4,10 @@ import { NO_TOKENS } from '../../src/costs/tokens'
 import { savingOf, sumOf, type Totals } from '../../src/costs/totals'
 import { embeddedAnswer } from '../../src/judges/embedded/judge'
 import type { Judge } from '../../src/judges/judge'
-import { Bill, newTally, type Tally } from '../../src/replay/bill'
-import { ReplayedSession, type Rules, type TurnLine } from '../../src/replay/session'
-import type { MainRequest, Turn } from '../../src/replay/turn'
+import { Bill, newSums, type ReplaySums } from '../../src/replay/bill'
+import { ReplayedSession, type TurnLine } from '../../src/replay/session'
+import type { LoggedTurn, MainRequest } from '../../src/replay/transcript'
+import type { Rules } from '../../src/routing/policy'
 import { OWN } from '../on-opus'
 import { meanOf, rounded } from '../train/metrics'
 import { groupBy } from '../train/statistics'
@@ -23,7 +24,7 @@ export type Case = { session: string; prompt: string; tier: Tier; verdict?: Verd
 type Played = Case & { line: TurnLine; totals: Totals }
 
 /** A session on Opus with a one-hour cache. A turn with no record gets one small request, so that time moves on. */
-function turnsOf(cases: readonly Case[]): Turn[] {
+function turnsOf(cases: readonly Case[]): LoggedTurn[] {
   let [now, cached] = [0, 0]
 
   return cases.map(({ session, prompt: text, requests }, turn) => {
@@ -33,19 +34,27 @@ function turnsOf(cases: readonly Case[]): Turn[] {
       const tokens = { ...NO_TOKENS, output, cacheRead, write1h: context - cacheRead }
       ;[now, cached] = [seconds, context]
 
-      return { kind: 'main', at: seconds * 1000, ...OWN, own: OWN, tokens, isCounted: requests !== undefined }
+      return {
+        kind: 'main',
+        at: seconds * 1000,
+        ...OWN,
+        own: OWN,
+        toolUses: [],
+        tokens,
+        isCounted: requests !== undefined,
+      }
     })
     const flags = { isTyped: true, isCommand: false, isAttended: true, isCounted: true }
     const prompt = { session, id: `${turn}`, at: steps[0]?.at ?? 0, text, ...flags }
 
-    return { prompt, steps, reply: '', tools: new Set(), filesEdited: new Set() }
+    return { prompt, steps, reply: '' }
   })
 }
 
 export async function playAll(cases: readonly Case[], rules: Rules): Promise<Played[]> {
   const played: Played[] = []
   for (const conversation of groupBy(cases, each => each.session)) {
-    const tally: Tally = newTally()
+    const tally: ReplaySums = newSums()
     let verdict: Verdict | undefined
     const judge: Judge = async () => embeddedAnswer(verdict)
     const session = new ReplayedSession(rules, judge, new Bill(tally))

@@ -1,14 +1,25 @@
 import type { Effort } from './tiers'
 
-/** Weakest first. Each name is also the alias that Claude Code resolves for the user's provider. */
+/** Weakest first. */
 export const FAMILIES = ['haiku', 'sonnet', 'opus', 'fable'] as const
-export type Family = (typeof FAMILIES)[number]
+
+/** A family's name, which Claude Code resolves to that family's current model on the user's provider: `opus`. */
+export type Alias = (typeof FAMILIES)[number]
+/** One exact model, as a provider names it: `claude-opus-5-6`, or an ARN. */
+export type ModelId = string & { readonly kind: 'model id' }
+/** What a request can ask for. */
+export type ModelName = Alias | ModelId
+/** What tiergear shows and keys caches by: the family, or the id where it names none. Never sent. */
+export type ShortName = string & { readonly kind: 'short name' }
+
+/** Takes a text from Claude Code, a transcript or a file for the name of a model. */
+export const modelNamed = (text: string): ModelName => text as ModelName
 
 /** List prices in US dollars per million tokens. Cache writes are multiples of `input`. */
 type Prices = { input: number; output: number; cacheRead: number }
 
 export type Model = {
-  family: Family
+  family: Alias
   /** As Claude Code names it: `Opus 5.6`. */
   name: string
   prices: Prices
@@ -16,6 +27,8 @@ export type Model = {
   long?: { overTokens: number; prices: Prices }
   window: number
   efforts: readonly Effort[]
+  /** What Claude Code sends when nobody has chosen. */
+  defaultEffort: Effort
   /** Effort travels with a message, so changing it keeps the cache, and a step with no message cannot change it. */
   hasEffortPerMessage: boolean
   hasAutoMode: boolean
@@ -26,15 +39,16 @@ type Traits = Omit<Model, 'family' | 'name' | 'prices'>
 const CURRENT: Traits = {
   window: 1_000_000,
   efforts: ['low', 'medium', 'high', 'xhigh', 'max'],
+  defaultEffort: 'medium',
   hasEffortPerMessage: true,
   hasAutoMode: true,
 }
-const PREVIOUS: Traits = { ...CURRENT, hasEffortPerMessage: false }
+const PREVIOUS: Traits = { ...CURRENT, defaultEffort: 'high', hasEffortPerMessage: false }
 const WITHOUT_XHIGH: Traits = { ...PREVIOUS, window: 200_000, efforts: ['low', 'medium', 'high', 'max'] }
-const WITHOUT_EFFORT: Traits = { window: 200_000, efforts: [], hasEffortPerMessage: false, hasAutoMode: false }
+const WITHOUT_EFFORT: Traits = { ...PREVIOUS, window: 200_000, efforts: [], hasAutoMode: false }
 
 function row(
-  family: Family,
+  family: Alias,
   version: string,
   [input, output, cacheRead]: [number, number, number],
   traits: Traits,
@@ -70,7 +84,7 @@ export const MODELS: readonly Model[] = [
   row('opus', '4.1', [15, 75, 1.5], WITHOUT_EFFORT),
   row('opus', '4', [15, 75, 1.5], WITHOUT_EFFORT),
   row('fable', '5.2', [8, 40, 0.2], CURRENT),
-  row('fable', '5.1', [10, 50, 0.25], CURRENT),
+  row('fable', '5.1', [10, 50, 0.25], { ...CURRENT, defaultEffort: 'high' }),
   row('fable', '5', [10, 50, 1], PREVIOUS),
 ]
 
@@ -79,11 +93,11 @@ const FAMILY_AND_VERSION = /(haiku|sonnet|opus|fable)(?:-(\d{1,2})(?!\d)(?:[-.](
 const VERSION_FIRST = /claude-(3(?:[-.]\d)?)-(haiku|sonnet|opus)/i
 const MAX_IDS_REMEMBERED = 1000
 
-type Identity = { family?: Family; model?: Model }
+type Identity = { family?: Alias; model?: Model }
 
 function parseId(id: string): Identity {
   const [, word, major, minor] = FAMILY_AND_VERSION.exec(id.replace(VERSION_FIRST, 'claude-$2-$1')) ?? []
-  const family = word?.toLowerCase() as Family | undefined
+  const family = word?.toLowerCase() as Alias | undefined
   const ofFamily = MODELS.filter(model => model.family === family)
   if (!major) return { family, model: id.toLowerCase().startsWith(`${family}`) ? ofFamily[0] : undefined }
   const version = minor && minor !== '0' ? ` ${major}.${minor}` : ` ${major}`
@@ -104,7 +118,7 @@ function identityOf(id: string): Identity {
 }
 
 /** The family that an alias, an id or a provider's id names, if it names one. */
-export const familyOf = (id: string): Family | undefined => identityOf(id).family
+export const familyOf = (id: string): Alias | undefined => identityOf(id).family
 
 /** The row for an alias or id. Undefined for a version that the table lacks: its price is unknown, not zero. */
 export const modelOf = (id: string): Model | undefined => identityOf(id).model
@@ -116,8 +130,15 @@ export function traitsOf(id: string): Traits {
   return /\[1m]$/i.test(id) ? { ...traits, window: 1_000_000 } : traits
 }
 
-/** The short name that tiergear shows and keys caches by: the family, else the id itself. */
-export const shortNameOf = (id: string): string => familyOf(id) ?? id
+export const shortNameOf = (id: string): ShortName => (familyOf(id) ?? id) as ShortName
 
 /** An id that names no family, such as an inference profile, ranks with Opus, Claude Code's default. */
 export const strengthOf = (model: string): number => FAMILIES.indexOf(familyOf(model) ?? 'opus')
+
+export const isStronger = (one: string, other: string): boolean => strengthOf(one) > strengthOf(other)
+
+/** Of two equals, the first. */
+export const stronger = (one: ModelName, other: ModelName): ModelName => (isStronger(other, one) ? other : one)
+export const weaker = (one: ModelName, other: ModelName): ModelName => (isStronger(one, other) ? other : one)
+
+export const isSameFamily = (one: string, other: string): boolean => shortNameOf(one) === shortNameOf(other)

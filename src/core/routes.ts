@@ -1,13 +1,29 @@
-import type { Effort, Tier } from './tiers'
+import { type ModelName, shortNameOf, strengthOf } from './models'
+import { type Effort, effortRank, type Tier } from './tiers'
 
-/** What a step runs on. An absent model or effort is the session's own. */
-export type Route = { tier?: Tier; model?: string; effort?: Effort }
+/** What a request goes out with. A model that takes no effort has none. */
+export type Sent = { model: ModelName; effort?: Effort }
 
-/** What a request goes out with. */
-export type Sent = { model: string; effort?: Effort }
+/** What tiergear applies. An absent model or effort is the session's own, and with no tier nothing was decided. */
+export type Route = Partial<Sent> & { tier?: Tier }
 
 /**
  * What a repository's rules ask for the work in hand: a floor by word or path, a stage's floor, and a ticket's own
- * lines, which go before the stage's floor and after any other.
+ * `Model:` and `Effort:` lines.
  */
-export type Requirement = { tier?: Tier; stage?: Tier; model?: string; effort?: Effort }
+export type Requirement = Partial<Sent> & { tier?: Tier; stage?: Tier }
+
+/** `opus/high`; `haiku/-` for a model without effort; the effort alone while the model is not known. */
+export function pairOf({ model, effort }: { model?: string; effort?: string }): string {
+  return model ? `${shortNameOf(model)}/${effort ?? '-'}` : (effort ?? '')
+}
+
+/** The model counts first, then the effort. */
+export function isHigher(one: Sent, other: Sent): boolean {
+  const rank = ({ effort }: Sent): number => effortRank(effort ?? 'medium')
+
+  return (strengthOf(one.model) - strengthOf(other.model) || rank(one) - rank(other)) > 0
+}
+
+export const unlessEmpty = (requirement: Requirement): Requirement | undefined =>
+  Object.values(requirement).some(Boolean) ? requirement : undefined

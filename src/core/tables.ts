@@ -1,4 +1,4 @@
-import { familyOf } from './models'
+import { familyOf, type ModelName, modelNamed } from './models'
 import type { Effort, Tier } from './tiers'
 
 export const AGENTS = ['claude', 'codex'] as const
@@ -9,7 +9,7 @@ type EffortRow = Record<Tier, Effort | null>
 
 export type AgentTables = {
   /** Table A: the model that each tier starts on. */
-  models: Record<Tier, string>
+  models: Record<Tier, ModelName>
   /** Table B: each model's effort by tier, keyed by id or family. */
   effort: Record<string, EffortRow>
 }
@@ -25,9 +25,11 @@ const UP_TO_XHIGH = efforts('low', 'low', 'medium', 'high', 'xhigh')
 const UP_TO_MAX = efforts('low', 'low', 'medium', 'high', 'max')
 const CODEX_LARGE = efforts('low', 'low', 'medium', 'xhigh', 'max')
 
+const [LUNA, SOL] = [modelNamed('gpt-6-luna'), modelNamed('gpt-6.2-sol')]
+
 function codex(large: EffortRow): AgentTables {
   return {
-    models: byTier('gpt-6-luna', 'gpt-6.2-sol', 'gpt-6.2-sol', 'gpt-6.2-sol', 'gpt-6.2-sol'),
+    models: byTier(LUNA, SOL, SOL, SOL, SOL),
     effort: { 'gpt-6-luna': UP_TO_HIGH, 'gpt-6.2-sol': large, 'gpt-5.6-luna': UP_TO_HIGH, 'gpt-5.6-terra': large },
   }
 }
@@ -35,7 +37,7 @@ function codex(large: EffortRow): AgentTables {
 export const PROFILES = {
   default: {
     claude: {
-      models: byTier('haiku', 'sonnet', 'sonnet', 'opus', 'fable'),
+      models: byTier<ModelName>('haiku', 'sonnet', 'sonnet', 'opus', 'fable'),
       effort: {
         haiku: efforts('low', 'medium', 'high', null, null),
         sonnet: UP_TO_MAX,
@@ -48,7 +50,7 @@ export const PROFILES = {
   // Only pairs that no cheaper pair outscores in the published results: see docs/routing.md.
   value: {
     claude: {
-      models: byTier('haiku', 'haiku', 'sonnet', 'opus', 'opus'),
+      models: byTier<ModelName>('haiku', 'haiku', 'sonnet', 'opus', 'opus'),
       effort: {
         haiku: efforts('low', 'high', 'xhigh', null, null),
         sonnet: efforts('low', 'medium', 'high', 'high', 'xhigh'),

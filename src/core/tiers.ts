@@ -38,3 +38,7 @@ export function atMost(tier: Tier, ...ceilings: (Tier | undefined)[]): Tier {
 }
 
 export const effortRank = (effort: Effort): number => EFFORTS.indexOf(effort)
+
+/** The lowest of the efforts that are set. */
+export const lowestEffort = (efforts: readonly (Effort | undefined)[]): Effort | undefined =>
+  EFFORTS.find(effort => efforts.includes(effort))

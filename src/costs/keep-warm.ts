@@ -1,6 +1,6 @@
 import { modelOf } from '../core/models'
+import { coldPrompt } from './cache'
 import { NO_TOKENS, priceOf, type Tokens } from './tokens'
-import { coldPrompt } from './twin'
 
 /** What a ping adds to the conversation that it reads. */
 const PING: Partial<Tokens> = { input: 30, output: 16 }

@@ -1,8 +1,9 @@
-import { shortNameOf } from '../core/models'
+import { type ModelName, shortNameOf } from '../core/models'
 import type { Sent } from '../core/routes'
+import { entryOn, promptOn, type SentRequest } from './cache'
 import { NO_TOKENS, priceOf } from './tokens'
 import { compare, NO_TOTALS, plus, savingOf, type Totals } from './totals'
-import { compacted, imagine, NEW_TWIN, type Request, sidePrompt, type Twin } from './twin'
+import { compacted, imagine, NEW_TWIN, type Twin } from './twin'
 
 export const MAIN_LOOP = 'main'
 /** Subagents come and go, and only those still running have a cache that matters. */
@@ -27,7 +28,7 @@ function expecting({ expected }: Ledger, cost: number | undefined): number | und
 }
 
 /** Books a request of one loop that would have gone to `own` without tiergear. */
-export function withRequest(ledger: Ledger, loop: string, request: Request, own: Sent): Ledger {
+export function withRequest(ledger: Ledger, loop: string, request: SentRequest, own: Sent): Ledger {
   const { [loop]: before = NEW_TWIN, ...twins } = ledger.twins
   const { twin, tokens } = imagine(before, request, own)
   const subagents = Object.keys(twins).filter(name => name !== MAIN_LOOP)
@@ -49,17 +50,13 @@ export function withOverhead(ledger: Ledger, cost: number | undefined, isInHostT
   }
 }
 
-export function withCompaction(ledger: Ledger): Ledger {
-  const twin = ledger.twins[MAIN_LOOP]
-
-  return twin ? { ...ledger, twins: { ...ledger.twins, [MAIN_LOOP]: compacted(twin) } } : ledger
-}
+export const withCompaction = (ledger: Ledger): Ledger => withMainTwin(ledger, compacted(mainTwinOf(ledger)))
 
 /** What one request to `model` with the whole conversation costs extra, because routing has left its cache behind. */
-function sideMiss({ real, imagined, ttlMs }: Twin, model: string, unexplained: number): number {
-  const kept = imagined[shortNameOf(model)]
+function sideMiss({ real, imagined }: Twin, model: ModelName, unexplained: number): number {
+  const kept = entryOn(imagined, model)
   if (!kept) return 0
-  const cold = sidePrompt(real, model, kept.tokens, kept.at, ttlMs)
+  const cold = promptOn(real, { model, effort: kept.effort }, kept.tokens, kept.at)
   const { rebuilds, own } = compare(
     { model, tokens: cold },
     { model, tokens: { ...NO_TOKENS, cacheRead: kept.tokens } },
@@ -74,20 +71,18 @@ function sideMiss({ real, imagined, ttlMs }: Twin, model: string, unexplained: n
  * Books what the host's total holds beyond the requests that were seen: compaction, `/btw`, forks. They go to
  * `sideModel` whatever the route, so the cache miss counts against routing and the rest counts on both sides.
  */
-export function reconciled(ledger: Ledger, hostTotal: number, sideModel: string): Ledger {
+export function reconciled(ledger: Ledger, hostTotal: number, sideModel: ModelName): Ledger {
   if (ledger.expected === undefined) return { ...ledger, expected: hostTotal }
   const unexplained = hostTotal - ledger.expected
   if (unexplained < ROUNDING) return ledger
-  const twin = ledger.twins[MAIN_LOOP] ?? NEW_TWIN
+  const twin = mainTwinOf(ledger)
   const side = sideMiss(twin, sideModel, unexplained)
-  const name = shortNameOf(sideModel)
-  const written = side > 0 ? twin.imagined[name] : undefined
+  const written = side > 0 ? entryOn(twin.imagined, sideModel) : undefined
+  const entries = { ...twin.real.entries, [shortNameOf(sideModel)]: written }
 
   return {
     totals: plus(ledger.totals, { own: unexplained - side, routed: unexplained, side }),
-    twins: written
-      ? { ...ledger.twins, [MAIN_LOOP]: { ...twin, real: { ...twin.real, [name]: written } } }
-      : ledger.twins,
+    twins: written ? { ...ledger.twins, [MAIN_LOOP]: { ...twin, real: { ...twin.real, entries } } } : ledger.twins,
     expected: hostTotal,
   }
 }
@@ -95,4 +90,20 @@ export function reconciled(ledger: Ledger, hostTotal: number, sideModel: string)
 /** More than the odd cache rebuild that a cheap stretch is about to repay. */
 export function isLosing(totals: Totals): boolean {
   return -savingOf(totals) >= Math.max(LOSS_WORTH_TELLING.dollars, totals.own * LOSS_WORTH_TELLING.share)
+}
+
+export const mainTwinOf = ({ twins }: Ledger): Twin => twins[MAIN_LOOP] ?? NEW_TWIN
+
+export const withMainTwin = (ledger: Ledger, twin: Twin): Ledger => ({
+  ...ledger,
+  twins: { ...ledger.twins, [MAIN_LOOP]: twin },
+})
+
+/** A ping read the model's cache, which starts its life again. Without tiergear it would have run out. */
+export function withPing(ledger: Ledger, model: ModelName, at: number): Ledger {
+  const twin = mainTwinOf(ledger)
+  const entry = entryOn(twin.real, model)
+  const entries = { ...twin.real.entries, [shortNameOf(model)]: entry && { ...entry, at } }
+
+  return withMainTwin(ledger, { ...twin, real: { ...twin.real, entries } })
 }

@@ -1,4 +1,4 @@
-import { type Failures, NO_FAILURES, type ToolOutcome, tally } from '../host/failures'
+import { type Failures, NO_FAILURES, type ToolReport, tally } from '../host/failures'
 
 /** `checkCause` is the last failing check's, which outlasts the edits made between two runs of it. */
 export type Setbacks = { failures: Failures; checkCause?: number }
@@ -17,7 +17,7 @@ export const asksForEscalation = (report: string): boolean => ASKS.test(report)
 /** A subagent is stuck at its second failure on one cause, or after `checkLimit` failing checks of any kind. */
 export function tallySetback(
   before: Setbacks,
-  outcome: ToolOutcome,
+  outcome: ToolReport,
   checkLimit: number,
 ): { setbacks: Setbacks; isStuck: boolean } {
   const { failures, signal } = tally(before.failures, outcome, Number.POSITIVE_INFINITY)

@@ -20,7 +20,7 @@ export type Review = { usage?: Usage; model?: string } & (
 )
 
 /** `tasks` is the brief, then each later message that the subagent was sent. */
-export type Work = { tasks: readonly string[]; changes: readonly Change[]; report: string; objections?: string }
+export type ReviewedWork = { tasks: readonly string[]; changes: readonly Change[]; report: string; objections?: string }
 
 const TIMEOUT_MS = 20_000
 const MAX_CHANGES = 80
@@ -58,7 +58,7 @@ function shareOf(lengths: readonly number[], room: number): number {
   return room
 }
 
-async function disclosed({ tasks, changes, report, objections }: Work, redact: Redact): Promise<object> {
+async function disclosed({ tasks, changes, report, objections }: ReviewedWork, redact: Redact): Promise<object> {
   const safe = async (text: string, room: number): Promise<string> => cut(await redact(mask(text)), room)
   const shown = await Promise.all(
     selected(changes).map(async ({ path, text }) => ({
@@ -82,7 +82,7 @@ async function disclosed({ tasks, changes, report, objections }: Work, redact: R
 }
 
 /** Has Haiku review a subagent's work. Never throws. */
-export async function verify(work: Work, complete: Complete, redact: Redact): Promise<Review> {
+export async function verify(work: ReviewedWork, complete: Complete, redact: Redact): Promise<Review> {
   const data = await disclosed(work, redact).catch(() => undefined)
   if (!data) return { verdict: 'unverified', reason: 'could not mask the changes' }
   const question = { model: 'haiku', instructions: INSTRUCTIONS, data, fields: FIELDS }

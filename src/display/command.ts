@@ -2,7 +2,7 @@ import { oneOf, parseTier, TIERS, type Tier } from '../core/tiers'
 import { printable } from '../text/printable'
 import { CHOICES, type Choice } from './choices'
 
-const PLAIN = ['on', 'off', 'accept', 'decline', 'doctor', 'help'] as const
+const PLAIN = ['auto', 'on', 'off', 'accept', 'decline', 'doctor', 'help'] as const
 const MAX_QUOTED = 40
 
 export type Command =
@@ -11,7 +11,7 @@ export type Command =
   | { kind: 'floor'; tier: Tier }
   | { kind: 'mistake'; problem: string }
 
-export const ARGUMENT_HINT = '[<tier> | manual | floor <tier> | accept | decline | on | off | doctor]'
+export const ARGUMENT_HINT = '[<tier> | manual | auto | floor <tier> | accept | decline | on | off | doctor]'
 export const USAGE = `Usage: /tiergear ${ARGUMENT_HINT}\nThe tiers are ${TIERS.join(', ')}.`
 
 /** What follows `/tiergear`, in any letter case and spacing. */

@@ -1,7 +1,7 @@
+import { pairOf } from '../core/routes'
 import { type DelegationLine, isDelegationLine } from '../records/delegation-lines'
 import { parseLogLine } from '../records/log'
 import { printable } from '../text/printable'
-import { pairOf } from './line'
 import { joined, type Span, span } from './spans'
 
 type StartLine = Extract<DelegationLine, { type: 'delegation' }>

@@ -1,5 +1,4 @@
-import { shortNameOf } from '../core/models'
-import type { Sent } from '../core/routes'
+import { pairOf, type Sent } from '../core/routes'
 import type { Decision, Reason } from '../routing/events'
 import { joined, type Span, span, textOf } from './spans'
 
@@ -25,11 +24,6 @@ const MODEL_MOVES: readonly Reason[] = ['may be deep', 'cold cache', 'offer acce
 
 function isApplied({ change, reason, model, effort }: Decision): boolean {
   return (model !== undefined || effort !== undefined) && (change !== 'hold' || MODEL_MOVES.includes(reason))
-}
-
-/** `opus/high`; `haiku/-` for a model without effort; the effort alone while the model is not known. */
-export function pairOf({ model, effort }: Partial<Sent>): string {
-  return model ? `${shortNameOf(model)}/${effort ?? '-'}` : (effort ?? '')
 }
 
 /** `isShadow`: nothing is changed, so the pair is only what would be sent. `isPending`: no request has carried it yet. */

@@ -1,11 +1,9 @@
-import type { Sent } from '../core/routes'
+import { pairOf, type Sent } from '../core/routes'
+import { MINUTE_MS } from '../core/time'
+import { expiryOn } from '../costs/cache'
 import type { Policy } from '../routing/policy'
-import type { RoutingState } from '../routing/state'
-import { warmUntil } from '../routing/warmth'
-import { pairOf } from './line'
+import { heldModelOf, type RoutingState } from '../routing/state'
 import { type Span, span } from './spans'
-
-const MINUTE_MS = 60_000
 
 type Happening = {
   isJudging: boolean
@@ -28,8 +26,9 @@ export function alertsOf({ isJudging, failedChecks, next }: Happening, { options
 
 /** `cache 12m` or `cache cold`, and how long until it reads otherwise. Nothing until a response has told of a cache. */
 export function cacheNote(state: RoutingState, policy: Policy): { text: string; changesInMs?: number } | undefined {
-  const until = warmUntil(state, policy)
-  if (until === undefined || Object.values(state.caches).every(cache => cache.tokens === 0)) return undefined
+  const { caches } = policy.situation
+  const until = expiryOn(caches, heldModelOf(state, policy))
+  if (until === undefined || Object.values(caches.entries).every(entry => !entry?.tokens)) return undefined
   const left = until - policy.situation.now
   if (left <= 0) return { text: 'cache cold' }
 

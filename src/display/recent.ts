@@ -1,7 +1,7 @@
+import { pairOf } from '../core/routes'
 import { TIERS } from '../core/tiers'
 import { type DecisionLine, isDecisionLine, parseLogLine } from '../records/log'
 import { printable } from '../text/printable'
-import { pairOf } from './line'
 import { joined, type Span, span } from './spans'
 
 const BAR_CELLS = 20

@@ -1,8 +1,9 @@
 import { type JsonObject, objectIn, valueAt } from '../core/json'
-import { shortNameOf } from '../core/models'
+import { modelNamed, shortNameOf } from '../core/models'
 import type { AgentTables } from '../core/tables'
 import { parseEffort } from '../core/tiers'
-import { allowedModelsIn, isOpusPlan, isThinkingOffIn } from '../host/settings'
+import { isAllowed, isThinkingOffIn, limitsIn } from '../host/limits'
+import { isOpusPlan } from '../host/settings'
 import { type Check, failure, ok, warning } from './report'
 
 const NAME = 'Settings'
@@ -27,8 +28,7 @@ function capping(settings: JsonObject, tables: AgentTables): (Check | false)[] {
   const variable = (name: string): unknown => valueAt(settings, 'env', name)
   const cap = parseEffort(settings.maxEffortLevel) ?? 'max'
   const wanted = [...new Set(Object.values(tables.models).map(shortNameOf))]
-  const allowed = allowedModelsIn(settings)?.map(shortNameOf) ?? wanted
-  const missing = wanted.filter(model => !allowed.includes(model))
+  const missing = wanted.filter(model => !isAllowed(limitsIn(settings, false), modelNamed(model)))
   const isThinkingOff = isThinkingOffIn(settings, variable('MAX_THINKING_TOKENS'))
 
   return [

@@ -1,7 +1,7 @@
 import { valueAt } from '../core/json'
 import { isCheck, isTestFile } from './checks'
 
-export type ToolOutcome = {
+export type ToolReport = {
   tool: string
   input: Readonly<Record<string, unknown>>
   /** The error as the model reads it; absent when the call succeeded. */
@@ -35,7 +35,7 @@ export function editedPath(tool: string, input: unknown): string | undefined {
 }
 
 /** The command that a tool call runs, if it is a shell's. */
-export const shellCommand = (tool: string, { command }: ToolOutcome['input']): string | undefined =>
+export const shellCommand = (tool: string, { command }: ToolReport['input']): string | undefined =>
   SHELLS.includes(tool) && typeof command === 'string' ? command : undefined
 
 /** A command that was refused never ran, so its error has no exit code. */
@@ -60,10 +60,10 @@ function digestOf(text: string): number {
   return digest
 }
 
-export type Tally = { failures: Failures; signal?: 'failures' | 'recovered' }
+export type FailureCount = { failures: Failures; signal?: 'failures' | 'recovered' }
 
 /** Counts a tool call. At `limit` the count starts again, so each rise takes a fresh run of failures. */
-export function tally(before: Failures, { tool, input, error }: ToolOutcome, limit: number): Tally {
+export function tally(before: Failures, { tool, input, error }: ToolReport, limit: number): FailureCount {
   const command = shellCommand(tool, input)
   const isCheckRun = command !== undefined && input.run_in_background !== true && isCheck(command)
   if (error === undefined) {

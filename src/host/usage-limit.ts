@@ -1,8 +1,8 @@
 import type { Tier } from '../core/tiers'
+import { MINUTE_MS } from '../core/time'
 import { plural } from '../text/counts'
 
 const NEAR_LIMIT_PERCENT = 90
-const MINUTE_MS = 60_000
 
 /** A usage window as Claude Code reports it. */
 export type UsageWindow = { kind: string; percentUsed: number; resetsAt?: string }

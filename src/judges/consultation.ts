@@ -14,12 +14,12 @@ export type Ask = {
   signal?: { readonly aborted: boolean }
 }
 
-/** `calls` has one entry for each judge that was asked, in order. `isSkipped`: the judge chosen by name is paused. */
-export type Outcome = { answer: Answer; calls: JudgeCall[]; health: JudgeHealth; isSkipped: boolean }
+/** `calls` has one entry for each judge that was asked, in order. With none, the judge chosen by name is paused. */
+export type Consultation = { answer: Answer; calls: JudgeCall[]; health: JudgeHealth }
 
 type Panel = { choice: JudgeChoice; judgeNamed: (name: JudgeName) => Judge; clock: () => number }
 
-function callOf(answer: Answer, ms: number): JudgeCall {
+export function callOf(answer: Answer, ms: number): JudgeCall {
   const { judge, kind, model, usage } = answer
 
   return {
@@ -33,7 +33,7 @@ function callOf(answer: Answer, ms: number): JudgeCall {
 }
 
 /** Asks the chosen judge and, under `auto`, whichever other one is due. */
-export async function consultPanel({ choice, judgeNamed, clock }: Panel, ask: Ask): Promise<Outcome> {
+export async function consultPanel({ choice, judgeNamed, clock }: Panel, ask: Ask): Promise<Consultation> {
   const calls: JudgeCall[] = []
   let { health } = ask
 
@@ -61,5 +61,5 @@ export async function consultPanel({ choice, judgeNamed, clock }: Panel, ask: As
 
   const answer = await settle()
 
-  return { answer, calls, health, isSkipped: calls.length === 0 }
+  return { answer, calls, health }
 }

@@ -15,7 +15,7 @@ export type Exchange = {
   verdict?: Verdict
 }
 
-export type Conversation = {
+export type Background = {
   /** The prompt that began the current task. */
   firstPrompt: string
   /** The last three at most, oldest first. */
@@ -27,7 +27,7 @@ export type Conversation = {
 }
 
 /** What a judge is asked. A first prompt has no conversation. */
-export type Question = { prompt: string; conversation?: Conversation }
+export type Question = { prompt: string; conversation?: Background }
 
 export type JudgeName = 'embedded' | 'haiku' | 'jev' | 'laya' | 'kev'
 

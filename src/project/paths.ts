@@ -5,6 +5,7 @@ const MAX_PATH_CHARS = 400
 const ABSOLUTE = /^(?:[/~]|[a-z]+:\/)/i
 
 const withSlashes = (path: string): string => path.replaceAll('\\', '/')
+export const isAbsolute = (path: string): boolean => ABSOLUTE.test(withSlashes(path))
 const folded = (text: string): string => text.normalize('NFC').toLowerCase()
 
 /** As in .gitignore: with no slash inside, it matches at any depth, and a folder stands for all that is in it. */

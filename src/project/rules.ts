@@ -3,7 +3,7 @@ import { highestOf, isAbove, type Tier } from '../core/tiers'
 import { plural } from '../text/counts'
 import { cut } from '../text/cut'
 import { PROJECT_FILE, type ProjectRules } from './file'
-import { fromRoot, matcherOf, pathsNamedIn } from './paths'
+import { fromRoot, isAbsolute, matcherOf, pathsNamedIn } from './paths'
 import { finderIn } from './words'
 
 /** Of a longer prompt, brief or command, the start and the end are searched. */
@@ -51,9 +51,12 @@ function stageOf({ stages }: ProjectRules, skill: string): Tier | undefined {
   return stages.get(name) ?? stages.get(name.slice(name.lastIndexOf(':') + 1))
 }
 
-/** `roots` are the spellings of the project's root. */
-export function matchWork(rules: ProjectRules, work: Work, roots: readonly string[]): Match {
-  const inside = (paths: string[]): string[] => [...new Set(paths.flatMap(path => fromRoot(path, roots) ?? []))]
+/** `roots` are the spellings of the project's root. A relative path may start there, or at `folder`, where the work is done. */
+export function matchWork(rules: ProjectRules, work: Work, roots: readonly string[], folder?: string): Match {
+  const readings = (path: string): string[] => (folder && !isAbsolute(path) ? [path, `${folder}/${path}`] : [path])
+  const inside = (paths: string[]): string[] => [
+    ...new Set(paths.flatMap(readings).flatMap(path => fromRoot(path, roots) ?? [])),
+  ]
   const hasWord = finderIn(work.text ?? '')
   const matchers = inside(work.paths).map(matcherOf)
   const met = rules.floors.filter(({ words, paths }) => hasWord(words) || matchers.some(matches => matches(paths)))

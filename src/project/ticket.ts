@@ -1,11 +1,10 @@
-import { FAMILIES } from '../core/models'
-import type { Requirement } from '../core/routes'
-import { EFFORTS, oneOf } from '../core/tiers'
+import { type Alias, FAMILIES } from '../core/models'
+import { EFFORTS, type Effort, oneOf } from '../core/tiers'
 
 /** How much of a ticket is read. Its lines belong at the top. */
 export const TICKET_BYTES = 4096
 
-export type Ticket = Pick<Requirement, 'model' | 'effort'>
+export type Ticket = { model?: Alias; effort?: Effort }
 
 const FENCE = /^\s*(?:```|~~~)/
 const MARKUP = /[*_`"'>#]/g

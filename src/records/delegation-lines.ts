@@ -4,7 +4,7 @@ import type { Totals } from '../costs/totals'
 import type { StartReason } from '../delegation/assess'
 import type { Fault, Review } from '../delegation/verifier'
 import type { JudgeCall, JudgeName } from '../judges/judge'
-import type { Obstacle } from '../routing/events'
+import type { Obstacle } from '../routing/account'
 import type { LogLine } from './log'
 
 export type EscalationCause = 'failures' | 'asked' | 'rejected' | 'harder message'

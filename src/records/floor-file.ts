@@ -1,5 +1,6 @@
 import { objectIn } from '../core/json'
 import { parseTier, type Tier } from '../core/tiers'
+import { DAY_MS } from '../core/time'
 
 /** What `launch` leaves for the session that it starts. */
 export type LaunchFloor = {
@@ -11,7 +12,7 @@ export type LaunchFloor = {
   createdAt: number
 }
 
-export const FLOOR_LIFE_MS = 24 * 3_600_000
+export const FLOOR_LIFE_MS = DAY_MS
 
 /** The floor in a file; undefined when the file is damaged or the floor has expired. */
 export function parseFloor(text: string, now: number): LaunchFloor | undefined {

@@ -43,3 +43,26 @@ export function isDecisionLine(line: LogLine): line is DecisionLine {
 
   return line.type === 'decision' && typeof change === 'string' && typeof reason === 'string'
 }
+
+/** A session's log, a JSON text a line. Another process may be adding to the same file. */
+export class DecisionLog {
+  lines: string[] = []
+  /** How many lines this process has added, and how many of those the file has. */
+  added = 0
+  saved = 0
+
+  add(line: LogLine): void {
+    if (this.lines.push(JSON.stringify(line)) > MAX_LOG_LINES) this.lines.shift()
+    this.added += 1
+  }
+
+  /** The lines that this process has added since its `count`th. Those of `saved` on are always last. */
+  since(count: number): string[] {
+    return count < this.added ? this.lines.slice(count - this.added) : []
+  }
+
+  /** Takes the file's text as it now stands, and puts the unsaved lines after it. */
+  rebase(text: string): void {
+    this.lines = [...text.split('\n').filter(Boolean), ...this.since(this.saved)].slice(-MAX_LOG_LINES)
+  }
+}

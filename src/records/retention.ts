@@ -1,4 +1,6 @@
-const RECORD_LIFE_MS = 7 * 24 * 3_600_000
+import { DAY_MS } from '../core/time'
+
+const RECORD_LIFE_MS = 7 * DAY_MS
 const RECORDS_KEPT = 200
 
 export const isExpired = (savedAt: number, now: number): boolean => now - savedAt >= RECORD_LIFE_MS

@@ -1,86 +1,73 @@
-import { isObject } from '../core/json'
+import { isObject, valueAt } from '../core/json'
+import type { ModelName } from '../core/models'
+import { among, each, isCount, isFlag, isText, optional, type ShapeCheck, shaped } from '../core/shapes'
 import { EFFORTS, TIERS } from '../core/tiers'
-import { FRESH, type RoutingState } from '../routing/state'
+import type { Twin } from '../costs/twin'
+import type { Blocked } from '../routing/account'
+import type { RoutingState, SessionScope, TaskScope } from '../routing/state'
+import { fromFormat1 } from './format-1'
+import { isPlainModelId } from './tables-file'
 
-/** What lets a resumed session carry on. */
+/** What lets a resumed session carry on. It holds no text of the conversation. */
 export type SessionRecord = {
-  format: 1
+  format: 2
   savedAt: number
   routing: RoutingState
   /** The session's own model, which a resumed conversation no longer shows once it has been routed. */
-  ownModel: string
-  /** The short name of the model that answered last. */
-  lastModel?: string
-  /** Masked, and absent while the session is manual. */
-  firstPrompt?: string
+  ownModel: ModelName
+  blocked?: Blocked
+  twin: Twin
+  /** How many exchanges ago the task in hand began. Absent when there is none. */
+  taskAge?: number
 }
 
-type Check = (value: unknown) => boolean
-
-const flag: Check = value => typeof value === 'boolean'
-const count: Check = value => typeof value === 'number' && Number.isFinite(value)
-const text: Check = value => typeof value === 'string'
-const among =
-  (names: readonly unknown[]): Check =>
-  value =>
-    names.includes(value)
-const optional =
-  (check: Check): Check =>
-  value =>
-    value === undefined || check(value)
-const each =
-  (check: Check): Check =>
-  value =>
-    isObject(value) && Object.values(value).every(check)
-const shaped =
-  (fields: Record<string, Check>): Check =>
-  value =>
-    isObject(value) && Object.entries(fields).every(([name, check]) => check(value[name]))
-
-const tier = among(TIERS)
-const maybeTier = optional(tier)
+const maybeTier = optional(among(TIERS))
 const maybeEffort = optional(among(EFFORTS))
+const maybeText = optional(isText)
+const maybeFlag = optional(isFlag)
+const standing = shaped({ tier: maybeTier, model: maybeText, bound: maybeText })
+const caches = shaped({
+  entries: each(shaped({ at: isCount, tokens: isCount, effort: maybeEffort })),
+  ttlMs: isCount,
+  hasEffortMissed: maybeFlag,
+})
 
-const ROUTING: Record<keyof RoutingState, Check> = {
-  isManual: flag,
-  hasSent: flag,
+const SESSION: Record<keyof SessionScope, ShapeCheck> = {
+  isManual: maybeFlag,
+  hasSent: maybeFlag,
   tier: maybeTier,
-  model: optional(text),
-  streak: count,
-  floor: optional(shaped({ tier, setBy: among(['judge', 'user', 'launch']) })),
+  streak: isCount,
+  floor: maybeTier,
   launch: optional(shaped({ ceiling: maybeTier })),
-  loan: maybeTier,
-  isStuckAtDeep: optional(flag),
-  isFailing: optional(flag),
-  isPlanning: optional(flag),
-  pick: optional(shaped({ isOverPlan: flag })),
-  marker: optional(shaped({ tier, previousModel: optional(text) })),
-  ownValues: optional(shaped({ upTo: maybeTier })),
-  isAtLeastOwnEffort: optional(flag),
+  pick: optional(shaped({ isOverPlan: isFlag })),
+  declined: value => Array.isArray(value) && value.every(isText),
+  isAfterRefusal: maybeFlag,
+  standing,
+}
+
+const TASK: Record<keyof TaskScope, ShapeCheck> = {
+  floor: maybeTier,
+  choice: optional(shaped({ upTo: maybeTier })),
+  accepted: maybeText,
   touched: optional(among(['pick', 'change'])),
-  requirement: optional(shaped({ tier: maybeTier, stage: maybeTier, model: optional(text), effort: maybeEffort })),
-  refused: value => Array.isArray(value) && value.every(text),
-  blocked: each(value => value === null || count(value)),
-  caches: each(shaped({ at: count, tokens: count, effort: maybeEffort })),
-  cacheTtlMs: count,
-  hasEffortMissedCache: optional(flag),
+  needsOwn: maybeFlag,
+  stuck: optional(shaped({ loan: maybeTier, isAtDeep: maybeFlag, isFailing: maybeFlag })),
+  requirement: optional(shaped({ tier: maybeTier, stage: maybeTier, model: maybeText, effort: maybeEffort })),
 }
 
 const isRecord = shaped({
-  format: among([1]),
-  savedAt: count,
-  routing: shaped(ROUTING),
-  ownModel: text,
-  lastModel: optional(text),
-  firstPrompt: optional(text),
+  format: among([2]),
+  savedAt: isCount,
+  routing: shaped({ session: shaped(SESSION), task: shaped(TASK), turn: isObject }),
+  ownModel: isPlainModelId,
+  blocked: optional(each(value => value === null || isCount(value))),
+  twin: shaped({ real: caches, imagined: caches }),
+  taskAge: optional(isCount),
 })
 
 /** Undefined when any part of it is damaged: a guess at the rest could hold a session on the wrong model. */
 export function parseSessionRecord(stored: unknown): SessionRecord | undefined {
-  return isRecord(stored) ? (stored as SessionRecord) : undefined
-}
+  const record = valueAt(stored, 'format') === 1 ? fromFormat1(stored) : stored
 
-/** A conversation that has no record may have a warm cache all the same. */
-export function resumedWithoutRecord(ownName: string, now: number): RoutingState {
-  return { ...FRESH, hasSent: true, caches: { [ownName]: { at: now, tokens: 0 } } }
+  return isRecord(record) ? (record as SessionRecord) : undefined
 }

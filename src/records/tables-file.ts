@@ -1,4 +1,4 @@
-import { FAMILIES } from '../core/models'
+import { FAMILIES, type ModelName, modelNamed } from '../core/models'
 import { choiceAt, entriesAt, fieldsAt, type Parsed, parseSettingsFile, reject } from '../core/settings-file'
 import {
   AGENTS,
@@ -14,14 +14,14 @@ import { EFFORTS, oneOf, parseEffort, TIERS } from '../core/tiers'
 // A model ends up in a command that a shell reads, where a leading dash would make it a flag.
 const PLAIN_ID = /^[a-z0-9][\w.:/[\]-]{0,299}$/i
 
-export const isPlainModelId = (id: unknown): id is string => typeof id === 'string' && PLAIN_ID.test(id)
+export const isPlainModelId = (id: unknown): id is ModelName => typeof id === 'string' && PLAIN_ID.test(id)
 
-function modelAt(place: string, found: unknown): string {
+function modelAt(place: string, found: unknown): ModelName {
   const id = typeof found === 'string' ? found.trim() : ''
   if (!PLAIN_ID.test(id)) reject(place, 'a plain model id (letters, digits and . _ - : / [ ])', found)
 
   // Only an ARN is case-sensitive.
-  return oneOf(FAMILIES, id) ?? (id.startsWith('arn:') ? id : id.toLowerCase())
+  return oneOf(FAMILIES, id) ?? modelNamed(id.startsWith('arn:') ? id : id.toLowerCase())
 }
 
 function merged(agent: string, base: AgentTables, found: unknown): AgentTables {

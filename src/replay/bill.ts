@@ -1,27 +1,27 @@
-import { FAMILIES, type Family, familyOf, modelOf, shortNameOf, strengthOf } from '../core/models'
+import { type Alias, FAMILIES, familyOf, type ModelName, modelOf, shortNameOf, strengthOf } from '../core/models'
 import type { Sent } from '../core/routes'
+import { DAY_MS } from '../core/time'
+import { type Caches, entryOn, promptOn, type SentRequest } from '../costs/cache'
 import { priceOf, type Tokens } from '../costs/tokens'
 import { compare, NO_TOTALS, plus, type Run, type Totals } from '../costs/totals'
-import { compacted, imagine, NEW_TWIN, type Request, sidePrompt, type Twin } from '../costs/twin'
+import { compacted, imagine, NEW_TWIN, type Twin } from '../costs/twin'
 import { judgeCost } from '../judges/cost'
 import type { Answer } from '../judges/judge'
 import { countIn } from '../text/counts'
-import type { MainRequest } from './turn'
-
-const DAY_MS = 86_400_000
+import type { MainRequest } from './transcript'
 
 /** The ways in which a transcript is run: on the own model, routed, and on each model alone. */
 const LANES = ['own', 'routed', ...FAMILIES] as const
 type Lane = (typeof LANES)[number]
 
 /** What all the transcripts add up to. */
-export type Tally = {
+export type ReplaySums = {
   /** By the start of each day, in UTC. */
   days: Map<number, Totals>
   /** At the prices of the models that really answered. */
   asRan: number
   subagents: number
-  alone: Record<Family, number>
+  alone: Record<Alias, number>
   /** Each session held on the strongest model that routing gave it. */
   bestSingle: number
   /** The main loop's requests, by the model that they were routed to. */
@@ -29,9 +29,9 @@ export type Tally = {
   unpriced: Map<string, number>
 }
 
-const perFamily = (): Record<Family, number> => ({ haiku: 0, sonnet: 0, opus: 0, fable: 0 })
+const perFamily = (): Record<Alias, number> => ({ haiku: 0, sonnet: 0, opus: 0, fable: 0 })
 
-export function newTally(): Tally {
+export function newSums(): ReplaySums {
   return {
     days: new Map(),
     asRan: 0,
@@ -44,7 +44,7 @@ export function newTally(): Tally {
 }
 
 /** Today's model of the same family. Old prices against routed new ones would credit tiergear with every price cut. */
-export const todays = (model: string): string => modelOf(model)?.family ?? model
+export const todays = (model: ModelName): ModelName => modelOf(model)?.family ?? model
 
 function byLane<Value>(valueIn: (lane: Lane) => Value): Record<Lane, Value> {
   const values = {} as Record<Lane, Value>
@@ -53,20 +53,21 @@ function byLane<Value>(valueIn: (lane: Lane) => Value): Record<Lane, Value> {
   return values
 }
 
-/** Prices one transcript's requests in every lane and adds them to a tally. */
+/** Prices one transcript's requests in every lane and adds them to a sums. */
 export class Bill {
   private twins: Record<Lane, Twin> = byLane(() => NEW_TWIN)
   private readonly alone = perFamily()
   private strongest = 0
   /** As the transcript names it. */
-  private ownModel?: string
+  private ownModel?: ModelName
 
-  constructor(private readonly tally: Tally) {}
+  constructor(private readonly sums: ReplaySums) {}
 
   /** Returns the tokens that the request would have taken as routed. */
   main(request: MainRequest, own: Sent, routed: Sent): Tokens {
     const runs = byLane((lane): Run => {
-      const alone = request.own && lane !== 'own' ? { model: lane, effort: own.effort } : own
+      const family = familyOf(lane)
+      const alone = request.own && family ? { model: family, effort: own.effort } : own
       const target = lane === 'routed' ? routed : alone
       const { twin, tokens } = imagine(this.twins[lane], request, target)
       this.twins[lane] = twin
@@ -75,18 +76,18 @@ export class Bill {
     })
     this.ownModel = request.own?.model ?? this.ownModel
     if (request.isCounted && this.charge(request, runs, compare(runs.routed, runs.own))) {
-      countIn(this.tally.models, shortNameOf(routed.model))
+      countIn(this.sums.models, shortNameOf(routed.model))
       if (request.own) this.strongest = Math.max(this.strongest, strengthOf(routed.model))
     }
 
     return runs.routed.tokens
   }
 
-  subagent(request: Request & { isCounted: boolean }): void {
+  subagent(request: SentRequest & { isCounted: boolean }): void {
     const run = { model: todays(request.model), tokens: request.tokens }
     const totals = compare(run, run)
     const runs = byLane(() => run)
-    if (request.isCounted && this.charge(request, runs, totals)) this.tally.subagents += totals.own
+    if (request.isCounted && this.charge(request, runs, totals)) this.sums.subagents += totals.own
   }
 
   /** Claude Code sends the conversation to the own model to be summarised, and logs no usage for it. */
@@ -94,14 +95,15 @@ export class Bill {
     const { ownModel, twins } = this
     this.twins = byLane(lane => compacted(twins[lane]))
     if (!isCounted || !ownModel) return
-    const { real, ttlMs } = twins.own
+    const promptTo = (caches: Caches, model: ModelName): Tokens =>
+      promptOn(caches, { model, effort: entryOn(caches, model)?.effort }, size, at)
     const runs = byLane((lane): Run => {
       const model = familyOf(lane) ?? todays(ownModel)
 
-      return { model, tokens: sidePrompt(twins[lane].imagined, model, size, at, ttlMs) }
+      return { model, tokens: promptTo(twins[lane].imagined, model) }
     })
     const { rebuilds, ...totals } = compare(runs.routed, runs.own)
-    const ran = { at, model: ownModel, tokens: sidePrompt(real, ownModel, size, at, ttlMs) }
+    const ran = { at, model: ownModel, tokens: promptTo(twins.own.real, ownModel) }
     this.charge(ran, runs, { ...totals, requests: 0, rebuilds: 0, side: rebuilds })
   }
 
@@ -112,26 +114,26 @@ export class Bill {
 
   /** Call once, when the transcript has ended. */
   close(): void {
-    for (const family of FAMILIES) this.tally.alone[family] += this.alone[family]
-    this.tally.bestSingle += this.alone[FAMILIES[this.strongest] ?? 'opus']
+    for (const family of FAMILIES) this.sums.alone[family] += this.alone[family]
+    this.sums.bestSingle += this.alone[FAMILIES[this.strongest] ?? 'opus']
   }
 
   private add(at: number, more: Partial<Totals>): void {
     const day = Math.floor(at / DAY_MS) * DAY_MS
-    this.tally.days.set(day, plus(this.tally.days.get(day) ?? NO_TOTALS, more))
+    this.sums.days.set(day, plus(this.sums.days.get(day) ?? NO_TOTALS, more))
   }
 
   /** False when a price is missing in any lane, which leaves the request out of them all. */
-  private charge(ran: Request, runs: Record<Lane, Run>, totals: Totals): boolean {
+  private charge(ran: SentRequest, runs: Record<Lane, Run>, totals: Totals): boolean {
     const unpriced = [ran, runs.own, runs.routed].find(({ model }) => !modelOf(model))
     if (unpriced) {
-      countIn(this.tally.unpriced, unpriced.model)
+      countIn(this.sums.unpriced, unpriced.model)
       this.add(ran.at, { unpriced: 1 })
 
       return false
     }
     this.add(ran.at, totals)
-    this.tally.asRan += priceOf(ran.model, ran.tokens) ?? 0
+    this.sums.asRan += priceOf(ran.model, ran.tokens) ?? 0
     for (const family of FAMILIES) this.alone[family] += priceOf(runs[family].model, runs[family].tokens) ?? 0
 
     return true

@@ -1,4 +1,4 @@
-import { shortNameOf } from '../core/models'
+import { type ModelName, shortNameOf } from '../core/models'
 import type { Sent } from '../core/routes'
 
 const DEFAULT_EFFORT = 'medium'
@@ -11,12 +11,12 @@ type Answered = Sent & { isSkill: boolean }
  */
 export class OwnModel {
   private own?: Sent
-  private announced?: string
-  private last?: string
+  private announced?: ModelName
+  private last?: ModelName
   private isChangedByHand = false
   private isAtPrompt = false
 
-  announce(model: string): void {
+  announce(model: ModelName): void {
     // A resumed session takes the model that answered last for its own, and tiergear puts the real one back.
     const isRestored = !this.isChangedByHand && this.announced !== undefined && model === this.last
     if (!isRestored) this.announced = model

@@ -1,23 +1,19 @@
-import { shortNameOf } from '../core/models'
+import { ownValuesChosen } from '../conversation/by-hand'
+import { Conversation, newConversationState } from '../conversation/conversation'
+import { consulting, promptOf } from '../conversation/prompt'
+import { Turn } from '../conversation/turn'
+import { type ShortName, shortNameOf } from '../core/models'
 import type { Sent } from '../core/routes'
 import type { Effort, Tier } from '../core/tiers'
-import { bestGuess, type Verdict } from '../core/verdict'
+import { bestGuess } from '../core/verdict'
+import { withCompaction } from '../costs/ledger'
 import { promptSize } from '../costs/tokens'
-import { ttlOf } from '../costs/twin'
-import { type Memory, NO_MEMORY, questionOf, remember, verdictToRemember } from '../judges/conversation'
 import { embeddedJudge } from '../judges/embedded/judge'
 import type { Answer, Judge } from '../judges/judge'
-import { decide } from '../routing/decide'
-import type { Decision, Reason, RoutingEvent } from '../routing/events'
-import { splitMarker } from '../routing/marker'
-import type { Policy, Situation } from '../routing/policy'
-import { judgeFor } from '../routing/prompt-rules'
-import { routeOf } from '../routing/route'
-import { FRESH, type RoutingState } from '../routing/state'
+import type { Reason } from '../routing/events'
+import type { Rules } from '../routing/policy'
 import { type Bill, todays } from './bill'
-import type { MainRequest, Prompt, Step, Turn } from './turn'
-
-export type Rules = Omit<Policy, 'situation'>
+import type { LoggedStep, LoggedTurn, MainRequest } from './transcript'
 
 /** What a typed prompt would have run on. A null tier: the session stays on its own. */
 export type TurnLine = {
@@ -25,50 +21,52 @@ export type TurnLine = {
   id: string
   judgedTier: Tier | null
   tier: Tier | null
-  model: string
+  model: ShortName
   effort: Effort | null
   reason: Reason
 }
 
-type Judged = { text: string; answer?: Answer; verdict?: Verdict; decision?: Decision }
+const isMain = (step: LoggedStep): step is MainRequest => step.kind === 'main'
 
-const isMain = (step: Step): step is MainRequest => step.kind === 'main'
-
-/** One transcript's conversation, put through the engine event by event as the hooks would. */
+/** Drives a `Conversation` from a transcript, as the hooks do from Claude Code. */
 export class ReplayedSession {
-  private routing: RoutingState = FRESH
-  private memory: Memory = NO_MEMORY
-  private readonly situation: Situation = { now: 0, ownModel: 'opus', isAttended: true }
-  private readonly policy: Policy
+  private now = 0
+  private readonly conversation: Conversation
 
   constructor(
     rules: Rules,
     private readonly judge: Judge,
     private readonly bill: Bill,
   ) {
-    this.policy = { ...rules, situation: this.situation }
+    const state = newConversationState({ ownModel: 'opus', isAttended: true })
+    this.conversation = new Conversation({ rules, clock: () => this.now }, state)
   }
 
   /** Undefined unless the turn began with a typed prompt that counts. */
-  async play(turn: Turn): Promise<{ line: TurnLine; answer?: Answer } | undefined> {
-    const { prompt, steps, reply } = turn
+  async play({ prompt, steps, reply }: LoggedTurn): Promise<{ line: TurnLine; answer?: Answer } | undefined> {
+    const { conversation } = this
+    const { facts } = conversation
     const requests = steps.filter(isMain)
-    const own = requests.find(request => request.own)?.own
-    if (own) this.situation.ownModel = todays(own.model)
     // A change of model that no command announced shows only in the first response, though it came before the prompt.
     const early = steps[0]?.kind === 'manualChange' ? steps[0] : undefined
     if (early) this.run(early)
-    const { text, answer, verdict, decision }: Judged = prompt?.isTyped
-      ? await this.take(prompt, requests[0])
-      : { text: prompt?.text ?? '' }
-    const [first] = steps.slice(early ? 1 : 0).flatMap(step => this.run(step) ?? [])
-    this.advance({ kind: 'turnEnded' })
-    if (prompt && text) {
-      const work = { tools: [...turn.tools], requests: requests.length, filesEdited: turn.filesEdited.size }
-      this.memory = remember(this.memory, { prompt: text, reply, isTyped: prompt.isTyped, verdict, ...work })
+    this.noteOwn(requests.find(request => request.own))
+    if (prompt) {
+      const { isAttended, mode } = prompt
+      const contextTokens = requests[0] ? promptSize(requests[0].tokens) : facts.contextTokens
+      Object.assign(facts, { isAttended, maySpeak: isAttended, mode, contextTokens })
+      this.now = prompt.at
     }
+    const { text = '', isTyped = false, isCommand } = prompt ?? {}
+    const turn = new Turn(conversation, promptOf(text, { isTyped, isCommand }, conversation))
+    // A prompt that is not part of the result is sent to no server.
+    const decision = await turn.decide(consulting(prompt?.isCounted ? this.judge : embeddedJudge))
+    const { answer } = turn
+    if (answer) this.bill.judged(answer, this.now)
+    const [first] = steps.slice(early ? 1 : 0).flatMap(step => this.run(step, turn) ?? [])
+    turn.end(reply)
     if (!prompt?.isCounted || !decision) return undefined
-    const { model = this.situation.ownModel, effort = this.situation.ownEffort } = first ?? decision
+    const { model = facts.ownModel, effort = facts.ownEffort } = first ?? decision
     const line = {
       session: prompt.session,
       id: prompt.id,
@@ -82,60 +80,39 @@ export class ReplayedSession {
     return { line, answer }
   }
 
-  private advance(event: RoutingEvent): Decision | undefined {
-    const { state, decision } = decide(this.routing, event, this.policy)
-    this.routing = state
-
-    return decision
-  }
-
-  private async take(prompt: Prompt, first: MainRequest | undefined): Promise<Judged> {
-    const { at, isCommand, isAttended, mode } = prompt
-    const { marker, text } = isCommand ? { marker: undefined, text: prompt.text } : splitMarker(prompt.text)
-    const contextTokens = first ? promptSize(first.tokens) : this.situation.contextTokens
-    Object.assign(this.situation, { now: at, isAttended, mode, contextTokens })
-    const allowed = judgeFor(this.routing, this.policy, { isCommand, marker })
-    // A prompt that is not part of the result is sent to no server.
-    const judge = allowed === 'any' && prompt.isCounted ? this.judge : embeddedJudge
-    const question = questionOf(text, this.memory, routeOf(this.routing, this.policy))
-    const answer = allowed === 'none' ? undefined : await judge(question)
-    if (answer) this.bill.judged(answer, at)
-    const verdict = answer?.kind === 'verdict' ? answer.verdict : (answer?.kind ?? 'skipped')
-    const decision = this.advance({ kind: 'prompt', verdict, isCommand, marker })
-    return { text, answer, decision, verdict: verdictToRemember({ marker, verdict }) }
+  private noteOwn(request: MainRequest | undefined): void {
+    const { own } = request ?? {}
+    if (own) Object.assign(this.conversation.facts, { ownModel: todays(own.model), ownEffort: own.effort })
   }
 
   /** For a request of the main loop, what it would have gone out with. */
-  private run(step: Step): Sent | undefined {
-    if (step.kind === 'main') return this.send(step)
+  private run(step: LoggedStep, turn?: Turn): Sent | undefined {
+    const { conversation } = this
+    if (step.kind === 'main') return turn && this.send(step, turn)
     if (step.kind === 'subagent') this.bill.subagent(step)
     else if (step.kind === 'compaction') {
-      this.bill.compaction({ ...step, size: step.size ?? this.situation.contextTokens ?? 0 })
-      this.advance({ kind: 'compacted' })
+      this.bill.compaction({ ...step, size: step.size ?? conversation.facts.contextTokens ?? 0 })
+      conversation.book(withCompaction)
     } else {
-      this.situation.isModelFixed = step.isModelFixed ?? this.situation.isModelFixed
-      this.situation.ownEffort = undefined
-      this.advance({ kind: 'manualChange' })
+      conversation.facts.isModelFixed = step.isModelFixed ?? conversation.facts.isModelFixed
+      ownValuesChosen(conversation, turn)
     }
 
     return undefined
   }
 
-  private send(request: MainRequest): Sent {
-    const { situation } = this
+  private send(request: MainRequest, turn: Turn): Sent {
     const { model, effort } = request.own ?? request
     const own = { model: todays(model), effort }
-    situation.now = request.at
-    situation.mode = request.mode
-    if (request.own) [situation.ownModel, situation.ownEffort] = [own.model, own.effort]
-    this.advance({ kind: 'step' })
-    const route = request.own ? routeOf(this.routing, this.policy) : {}
-    const sent = { model: route.model ?? own.model, effort: route.effort ?? own.effort }
-    const tokens = this.bill.main(request, own, sent)
-    const size = promptSize(tokens)
-    this.advance({ kind: 'response', ...sent, tokens: size, readTokens: tokens.cacheRead, ttlMs: ttlOf(tokens) })
-    situation.contextTokens = size + tokens.output
+    this.now = request.at
+    this.conversation.facts.mode = request.mode
+    this.noteOwn(request)
+    turn.isForeignStep = !request.own
+    const planned = turn.plan(own)
+    const plan = planned.pause ? turn.plan(own) : planned
+    const tokens = this.bill.main(request, own, plan.sent)
+    turn.answered(plan, { model: plan.sent.model, tokens, toolUses: request.toolUses })
 
-    return sent
+    return plan.sent
   }
 }

@@ -1,76 +1,85 @@
-import { shortNameOf } from '../core/models'
-import type { Route } from '../core/routes'
-import { isAbove, type Tier } from '../core/tiers'
-import { tierInEffect } from './bounds'
-import type { Decision, PromptEvent, RoutingEvent } from './events'
-import { anchored, byHand, floored, picked } from './hand-rules'
-import { chooseModel, isBelowOwn, offerOf } from './model-rules'
+import { isStronger } from '../core/models'
+import { type Requirement, type Route, unlessEmpty } from '../core/routes'
+import { effortRank, highestOf, isAbove, type Tier } from '../core/tiers'
+import { obstacleTo } from './account'
+import { ticketOf } from './bounds'
+import type { Decision, Reason, RoutingEvent, Ruling } from './events'
+import { anchored, handRuling } from './hand-rules'
 import type { Policy } from './policy'
-import { type PromptRuling, promptRuling } from './prompt-rules'
-import { isUnjudged, reasonFor } from './reasons'
-import { underTurnRule } from './requirement'
-import { routeOf } from './route'
-import type { RoutingState } from './state'
-import { lend } from './stuck-rules'
-import { withResponse } from './warmth'
+import { promptRuling } from './prompt-rules'
+import { type Resolution, resolve, wantedAbove } from './resolver'
+import { changed, FRESH, type RoutingState, standingOf } from './state'
+import { lend } from './tier-machine'
 
-/** `decision` is absent when the event only kept the books. */
-export type Outcome = { state: RoutingState; decision?: Decision }
+/** `route` is what the next request runs on. `decision` is absent when that is no news. */
+export type Decided = { state: RoutingState; route: Route; decision?: Decision }
 
-const BUSY_PAUSE_MS = 5 * 60_000
+/** What to say when the tier falls because a bound has lifted. */
+const ENDINGS: Partial<Record<Reason, Reason>> = { 'plan mode': 'plan mode ended', stuck: 'no longer stuck' }
 
-function withoutMarker(state: RoutingState): RoutingState {
-  return state.marker ? { ...state, marker: undefined, model: state.marker.previousModel } : state
+/** A rule met in the middle of a turn only raises: a ticket that Claude opens may not be the one it works on. */
+function underRule(state: RoutingState, met: Requirement, policy: Policy): RoutingState {
+  const { ownModel, ownEffort } = policy.situation
+  const { model = ownModel, effort = ownEffort ?? 'medium' } = resolve(state, policy)
+  const last = state.task.requirement ?? {}
+  const requirement = {
+    tier: highestOf([met.tier, last.tier]),
+    stage: highestOf([met.stage, last.stage]),
+    model: met.model && isStronger(met.model, model) ? met.model : last.model,
+    effort: met.effort && effortRank(met.effort) > effortRank(effort) ? met.effort : last.effort,
+  }
+
+  return changed(state, { task: { requirement: unlessEmpty(requirement) } })
 }
 
-function withFailure(state: RoutingState, failed: Route, isBusy: boolean, { situation }: Policy): RoutingState {
-  const route = failed.model ? shortNameOf(failed.model) : `${shortNameOf(situation.ownModel)}/${failed.effort}`
-  const blocked = { ...state.blocked, [route]: isBusy ? situation.now + BUSY_PAUSE_MS : null }
-
-  return { ...state, blocked, model: undefined, marker: state.marker && { tier: state.marker.tier } }
-}
-
-type DecidingEvent = Exclude<RoutingEvent, { kind: 'response' | 'compacted' | 'turnEnded' | 'recovered' | 'step' }>
-
-function rule(state: RoutingState, event: DecidingEvent, policy: Policy): PromptRuling {
+/** The first stage. A bare state means that the event has no reason of its own to give. */
+function rule(state: RoutingState, event: RoutingEvent, policy: Policy): Ruling | RoutingState {
+  const { session, task } = state
   switch (event.kind) {
     case 'prompt':
       return promptRuling(state, event, policy)
     case 'launch': {
-      const floor = { tier: event.tier, setBy: 'launch' } as const
+      const launch = { tier: event.tier, floor: event.tier, launch: { ceiling: event.ceiling } }
 
-      return {
-        state: { ...state, tier: event.tier, floor, launch: { ceiling: event.ceiling } },
-        reason: 'launch floor',
-      }
+      return { state: changed(state, { session: launch }), reason: 'launch floor' }
     }
-    case 'pick':
-      return { state: picked(state, event.tier, policy), reason: 'manual tier' }
-    case 'floor':
-      return { state: floored(state, event.tier, policy), reason: 'floor set' }
-    case 'manual':
-      return { state: { ...byHand(state), isManual: true, pick: undefined }, reason: 'manual' }
-    case 'manualChange':
-      return { state: { ...byHand(state), ownValues: {}, touched: 'change' }, reason: 'manual change' }
-    case 'offerAnswered': {
-      const offer = offerOf(state, policy)
-      if (offer && event.isAccepted) {
-        return { state: { ...state, model: offer, ownValues: undefined, touched: 'change' }, reason: 'offer accepted' }
-      }
+    case 'delegated': {
+      const started = changed(FRESH, { session: { tier: event.tier }, task: { requirement: event.requirement } })
 
-      return {
-        state: { ...state, refused: offer ? [...state.refused, offer] : state.refused },
-        reason: 'offer refused',
-      }
+      return { state: started, reason: 'first turn' }
     }
-    case 'failures':
-      return state.isManual
-        ? { state, reason: 'manual' }
-        : lend({ ...anchored(state, policy), isFailing: true }, policy)
+    case 'failures': {
+      const failing = changed(anchored(state, policy), { task: { stuck: { ...task.stuck, isFailing: true } } })
+
+      return session.isManual ? state : lend(failing, policy)
+    }
+    case 'recovered':
+      return changed(state, { task: { stuck: task.stuck?.loan && { loan: task.stuck.loan } } })
     case 'requirement':
-      return { state: underTurnRule(state, event.requirement, policy), reason: 'project rule' }
+      return session.isManual ? state : underRule(state, event.requirement, policy)
+    case 'step': {
+      const isPlanning = policy.situation.mode === 'plan'
+      const pick = session.pick && { isOverPlan: session.pick.isOverPlan && isPlanning }
+      // What was planned is carried out in the same turn, once plan mode and its floor have gone.
+      const needsOwn = task.needsOwn || (isPlanning && !pick?.isOverPlan && !state.turn.marker) || undefined
+
+      return changed(anchored(state, policy), { session: { pick }, task: { needsOwn } })
+    }
     case 'routeFailed':
-      return { state: withFailure(state, event, event.isBusy, policy), reason: 'route failed' }
+      return { state: changed(state, { turn: { untouched: 'route failed' } }), reason: 'route failed' }
+    case 'refused':
+      return changed(state, { session: { isAfterRefusal: true } })
+    case 'turnEnded':
+      return { ...state, turn: {} }
+    case 'ranUnrouted': {
+      const { floor, launch, isManual, declined } = session
+
+      return changed(FRESH, { session: { floor, launch, isManual, declined, hasSent: true } })
+    }
+    case 'resumed':
+      return { state: { ...state, turn: {} }, reason: 'resumed' }
+    default:
+      return handRuling(state, event, policy)
   }
 }
 
@@ -81,84 +90,57 @@ function changeOf(from: Tier | undefined, to: Tier | undefined): Decision['chang
   return isAbove(to, from) ? 'up' : 'down'
 }
 
-/** The tier in effect at the last decision, since when plan mode may have begun or ended. */
-function lastTierOf(state: RoutingState, policy: Policy): Tier | undefined {
-  return tierInEffect(state, {
-    ...policy,
-    situation: { ...policy.situation, mode: state.isPlanning ? 'plan' : undefined },
-  })
+/** A marker's route is its turn's alone, and so is a ticket's model. */
+function settled(state: RoutingState, { tier, model, tierBound }: Resolution): RoutingState {
+  const standing = { tier, model, bound: tierBound }
+  const lasting = ticketOf(state)?.model ? { ...standing, model: state.session.standing.model } : standing
+
+  return changed(state, { session: state.turn.marker ? {} : { standing: lasting }, turn: { standing } })
 }
 
-/** Follows a change of tier with the model that it calls for. */
-function conclude(before: RoutingState, ruling: PromptRuling, policy: Policy): Required<Outcome> {
-  const change = changeOf(lastTierOf(before, policy), tierInEffect(ruling.state, policy))
-  const { model, obstacle } = chooseModel(ruling.state, policy, { ...ruling.hints, isRaised: change === 'up' })
-  const isByRule =
-    !ruling.state.pick && !ruling.state.marker && !ruling.state.isManual && ruling.reason !== 'route failed'
-  const isBackUp = isByRule && before.hasSent && isBelowOwn(before, policy) && model === undefined
-  const isAtLeastOwnEffort = ruling.state.isAtLeastOwnEffort || isBackUp
-  const state = { ...ruling.state, model, isAtLeastOwnEffort, isPlanning: policy.situation.mode === 'plan' }
-  const reason = reasonFor(before, state, ruling.reason, policy)
-  // A floor or plan mode may have put the tier in effect already, which does not make the first decision a hold.
-  const isFirst = ruling.reason === 'launch floor' || (change === 'hold' && !before.tier && state.tier !== undefined)
-  const isSet = isFirst || (reason === 'manual tier' && ruling.state.pick !== before.pick)
+function decisionOf(before: RoutingState, ruling: Ruling, resolution: Resolution, policy: Policy): Decision {
+  const { tier, model, effort, bound, tierBound, move } = resolution
+  const last = standingOf(before)
+  const change = changeOf(last.tier, tier)
+  const hasMachineMoved = before.session.tier !== ruling.state.session.tier
+  const ending = change === 'down' && !hasMachineMoved && last.bound ? ENDINGS[last.bound] : undefined
+  const outranking = ruling.isFirm ? undefined : (bound ?? ending)
+  const isModelOnly = change === 'hold' && model !== last.model && !ruling.isFirm
+  const isSet =
+    ['launch floor', 'manual tier'].includes(ruling.reason) ||
+    (!before.session.hasSent && !before.session.tier && hasMachineMoved)
+  const above = wantedAbove(ruling.state, policy, resolution)
+  const { isNearLimit } = policy.situation
 
   return {
-    state,
-    decision: {
-      ...routeOf(state, policy),
-      change: isSet ? 'set' : change,
-      reason,
-      confidence: isUnjudged(reason) ? undefined : ruling.confidence,
-      obstacle,
-    },
+    tier,
+    model,
+    effort,
+    change: isSet ? 'set' : change,
+    reason: outranking ?? (isModelOnly ? move : undefined) ?? ruling.reason,
+    // The judge's number says nothing of a tier that a bound has set.
+    confidence:
+      ruling.isFirm || (tierBound ?? ending ?? ruling.reason) === ruling.reason ? ruling.confidence : undefined,
+    obstacle: resolution.obstacle ?? (isNearLimit ? 'near usage limit' : above && obstacleTo(above, policy.situation)),
   }
-}
-
-/** Plan mode, a growing context and a usage limit arrive with no event of their own, so each step looks again. */
-function beforeStep(state: RoutingState, policy: Policy): Outcome {
-  const isPlanning = policy.situation.mode === 'plan'
-  const pick = state.pick && { isOverPlan: state.pick.isOverPlan && isPlanning }
-  const ruling = { state: { ...anchored(state, policy), pick }, reason: 'same tier', hints: { isHeld: true } } as const
-  // Nearly every step stays on its tier and model, and then there is no decision to work out.
-  const isRaised = changeOf(lastTierOf(state, policy), tierInEffect(ruling.state, policy)) === 'up'
-  const isHeld = !isRaised && chooseModel(ruling.state, policy, ruling.hints).model === state.model
-  const outcome = isHeld ? { state: ruling.state } : conclude(state, ruling, policy)
-
-  return { ...outcome, state: { ...outcome.state, hasSent: true } }
-}
-
-/** Most tool calls under a rule meet it again, which is no news. */
-function onRequirement(state: RoutingState, event: DecidingEvent, policy: Policy): Outcome {
-  const outcome = conclude(state, { ...rule(state, event, policy), hints: { isHeld: true } }, policy)
-  const [before, after] = [state, outcome.state].map(each =>
-    JSON.stringify([routeOf(each, policy), offerOf(each, policy)]),
-  )
-
-  return before === after ? { state: outcome.state } : outcome
 }
 
 /** The one way in which routing changes. Pure: the hooks, `launch` and `replay` all get the same answer from it. */
-export function decide(state: RoutingState, event: PromptEvent, policy: Policy): Required<Outcome>
-export function decide(state: RoutingState, event: RoutingEvent, policy: Policy): Outcome
-export function decide(state: RoutingState, event: RoutingEvent, policy: Policy): Outcome {
-  switch (event.kind) {
-    case 'step':
-      return beforeStep(state, policy)
-    case 'requirement':
-      return state.isManual ? { state } : onRequirement(state, event, policy)
-    case 'response':
-      return { state: withResponse(state, event, policy.situation.now) }
-    case 'compacted':
-      return { state: { ...state, caches: {} } }
-    case 'recovered':
-      return { state: { ...state, isFailing: undefined, isStuckAtDeep: undefined } }
-    case 'turnEnded':
-      return { state: withoutMarker(state) }
-    default: {
-      const start = event.kind === 'prompt' ? withoutMarker(state) : state
+export function decide(state: RoutingState, event: RoutingEvent, policy: Policy): Decided {
+  const ruled = rule(state, event, policy)
+  const hasReason = 'reason' in ruled
+  const ruling: Ruling = hasReason ? ruled : { state: ruled, reason: 'same tier', latitude: { isUpward: true } }
+  const resolution = resolve(ruling.state, policy, ruling.latitude ?? {})
+  const { tier, model, effort } = resolution
+  const route = { tier, model, effort }
+  // Plan mode, a growing context and a usage limit arrive with no event of their own, so each step looks again.
+  const isLooking = event.kind === 'step' || event.kind === 'requirement'
+  if (!hasReason && !isLooking) return { state: ruling.state, route }
 
-      return conclude(start, rule(start, event, policy), policy)
-    }
-  }
+  const last = standingOf(state)
+  const isNews = hasReason || tier !== last.tier || model !== last.model
+  const after = changed(settled(ruling.state, resolution), event.kind === 'step' ? { session: { hasSent: true } } : {})
+  const before = event.kind === 'prompt' ? { ...state, turn: {} } : state
+
+  return { state: after, route, decision: isNews ? decisionOf(before, ruling, resolution, policy) : undefined }
 }

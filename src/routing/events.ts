@@ -1,6 +1,8 @@
 import type { Requirement, Route } from '../core/routes'
-import type { Effort, Tier } from '../core/tiers'
+import type { Tier } from '../core/tiers'
 import type { Verdict } from '../core/verdict'
+import type { Obstacle } from './account'
+import type { RoutingState } from './state'
 
 export type PromptEvent = {
   kind: 'prompt'
@@ -9,40 +11,42 @@ export type PromptEvent = {
   /** A slash command that starts a turn: it may raise the tier and lowers nothing. */
   isCommand?: boolean
   marker?: Tier
+  /** The user asked Claude Code itself for deeper reasoning on this turn. */
+  isUltrathink?: boolean
   requirement?: Requirement
 }
 
-export type ResponseEvent = {
-  kind: 'response'
-  /** The model that answered, and the effort that was in force. */
-  model: string
-  effort?: Effort
-  /** The whole prompt's size, and how much of it the cache served. */
-  tokens: number
-  readTokens: number
-  ttlMs?: number
-}
-
-export type RoutingEvent =
-  | PromptEvent
-  | ResponseEvent
-  | { kind: 'launch'; tier: Tier; ceiling?: Tier }
+/** What the user does with the band, a command or Claude Code's own controls. */
+export type HandEvent =
   | { kind: 'pick'; tier: Tier }
   | { kind: 'floor'; tier: Tier }
   | { kind: 'manual' }
-  /** `/model`, `/effort` or a model named on the command line. */
+  /** Leaves manual, a pick, or the user's own model and effort. */
+  | { kind: 'auto' }
+  /** `/model`, `/effort`, or either named on the command line. */
   | { kind: 'manualChange' }
   | { kind: 'offerAnswered'; isAccepted: boolean }
+
+export type RoutingEvent =
+  | PromptEvent
+  | HandEvent
+  | { kind: 'launch'; tier: Tier; ceiling?: Tier }
+  /** A subagent starts. Without a tier it runs as it would have. */
+  | { kind: 'delegated'; tier?: Tier; requirement?: Requirement }
   /** The same tool call, or a check, has failed `stuckFailures` times in a row. */
   | { kind: 'failures' }
   | { kind: 'recovered' }
+  /** A tool call met one of the repository's rules. */
   | { kind: 'requirement'; requirement: Requirement }
   /** A request is about to go out. */
   | { kind: 'step' }
-  /** The routed request failed, or was not honoured, where the session's own model answered. */
-  | { kind: 'routeFailed'; model?: string; effort?: Effort; isBusy: boolean }
-  | { kind: 'compacted' }
+  /** A routed request failed, so the rest of the turn runs as it would without tiergear. */
+  | { kind: 'routeFailed' }
+  | { kind: 'refused' }
   | { kind: 'turnEnded' }
+  /** Requests went out that tiergear had no say in: while it was off, or before a resume that left no record. */
+  | { kind: 'ranUnrouted' }
+  | { kind: 'resumed' }
 
 export type Reason =
   | 'first turn'
@@ -65,23 +69,23 @@ export type Reason =
   | 'keeping the cache'
   | 'at floor'
   | 'at ceiling'
+  | 'near usage limit'
   | 'launch floor'
   | 'floor set'
   | 'plan mode'
   | 'plan mode ended'
   | 'project rule'
   | 'marker'
+  | 'ultrathink'
   | 'manual'
+  | 'auto'
   | 'manual tier'
   | 'manual change'
   | 'offer accepted'
   | 'offer refused'
   | 'route failed'
+  | 'after a refusal'
   | 'resumed'
-
-/** Why the session is not on what the tables say. */
-export type Obstacle =
-  'context too large' | 'model not allowed' | 'needs auto mode' | 'model failed' | 'near usage limit'
 
 export type Decision = Route & {
   change: 'set' | 'up' | 'down' | 'hold'
@@ -90,3 +94,17 @@ export type Decision = Route & {
   confidence?: number
   obstacle?: Obstacle
 }
+
+/** What the first stage makes of an event. */
+export type Ruling = {
+  state: RoutingState
+  reason: Reason
+  confidence?: number
+  /** The reason stands even where a bound has the last word. */
+  isFirm?: boolean
+  /** How far the resolver may move the model. By default, as far as the options allow. */
+  latitude?: Latitude
+}
+
+/** `afresh`: the cache is cold, so table A applies. `upward`: nothing new is known, so the model may rise but not fall. */
+export type Latitude = { isAfresh?: boolean; isUpward?: boolean }

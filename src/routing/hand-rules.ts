@@ -1,49 +1,88 @@
+import { shortNameOf } from '../core/models'
 import { atLeast, atMost, isAbove, type Tier } from '../core/tiers'
-import { isTrivialOff, ownTierOf, tierInEffect, userCeilingOf } from './bounds'
-import type { Policy } from './policy'
-import type { RoutingState } from './state'
-import { repaid } from './stuck-rules'
-import { movedTo, startedAt } from './tier-rules'
+import { userCeilingOf } from './bounds'
+import type { HandEvent, Reason, Ruling } from './events'
+import { ownTierOf, type Policy } from './policy'
+import { offerOf, tierInEffect } from './resolver'
+import { type Changes, changed, type RoutingState } from './state'
+import { lowestOpenTier, movedTo, startedAt } from './tier-machine'
 
-/** Whatever the user does by hand replaces what was arranged for the turn. */
-export function byHand(state: RoutingState): RoutingState {
-  return { ...repaid(state), streak: 0, marker: undefined, requirement: undefined, isAtLeastOwnEffort: false }
+/** Whatever the user does by hand replaces what was arranged for the work in hand. */
+function cleared(state: RoutingState): RoutingState {
+  return changed(state, {
+    session: { streak: 0 },
+    task: { stuck: undefined, requirement: undefined, needsOwn: undefined },
+    turn: { marker: undefined, untouched: undefined },
+  })
 }
 
-/** The tier that asking for `wanted` gives: with the model held, trivial is open only to a session already on it. */
+/** The tier that asking for `wanted` gives. A session that is on trivial may stay there. */
 export function nearestOpen(wanted: Tier, state: RoutingState, policy: Policy): Tier {
-  const isOnTrivial = state.tier === 'trivial' && !state.isManual
+  const isOnTrivial = state.session.tier === 'trivial' && !state.session.isManual
 
-  return atLeast(wanted, isTrivialOff(state, policy) && !isOnTrivial ? 'quick' : undefined)
+  return isOnTrivial ? wanted : atLeast(wanted, lowestOpenTier(state, policy))
 }
 
-export function picked(state: RoutingState, wanted: Tier, policy: Policy): RoutingState {
+function picked(state: RoutingState, wanted: Tier, policy: Policy): RoutingState {
   const tier = nearestOpen(wanted, state, policy)
-  const started = state.tier ? { ...state, tier } : startedAt(state, tier)
+  const started = cleared(state.session.tier ? state : startedAt(state, tier))
+  const lowered = (floor?: Tier): Tier | undefined => floor && atMost(floor, tier)
+  const pick = { isOverPlan: policy.situation.mode === 'plan' }
 
-  return {
-    ...byHand(started),
-    isManual: false,
-    floor: started.floor && { ...started.floor, tier: atMost(started.floor.tier, tier) },
-    pick: { isOverPlan: policy.situation.mode === 'plan' },
-    ownValues: undefined,
-    touched: state.touched ?? 'pick',
-  }
+  return changed(started, {
+    session: { tier, isManual: undefined, floor: lowered(started.session.floor), pick },
+    task: { floor: lowered(started.task.floor), choice: undefined, touched: state.task.touched ?? 'pick' },
+  })
 }
 
-export function floored(state: RoutingState, wanted: Tier, policy: Policy): RoutingState {
-  const tier = atMost(wanted, userCeilingOf(state, policy))
-  const floor = { tier, setBy: 'user' } as const
-  if (!isAbove(tier, state.tier ?? ownTierOf(policy))) return { ...state, floor }
-
-  // With no tier to move, the user's own values are tied to where they stand, so that the floor rises past them.
-  return { ...(state.tier ? movedTo(state, tier) : anchored(state, policy)), floor }
-}
-
-/** From here on the user's own values are tied to the tier that they were set at. */
+/** From here on, the user's own values give way only to work above both the tier in effect and what they amount to. */
 export function anchored(state: RoutingState, policy: Policy): RoutingState {
-  if (!state.ownValues || state.ownValues.upTo) return state
-  const upTo = tierInEffect({ ...state, marker: undefined }, policy) ?? ownTierOf(policy)
+  const { choice } = state.task
+  if (!choice || choice.upTo || state.turn.marker) return state
 
-  return { ...state, ownValues: { upTo } }
+  return changed(state, { task: { choice: { upTo: atLeast(ownTierOf(policy), tierInEffect(state, policy)) } } })
+}
+
+function floored(before: RoutingState, wanted: Tier, policy: Policy): RoutingState {
+  const floor = atMost(wanted, userCeilingOf(before, policy))
+  const { tier } = before.session
+  const isRise = isAbove(floor, tier ?? ownTierOf(policy))
+  const state = isRise ? anchored(before, policy) : before
+
+  return changed(isRise && tier ? movedTo(state, floor) : state, { session: { floor }, task: { floor: undefined } })
+}
+
+function answered(state: RoutingState, isAccepted: boolean, policy: Policy): RoutingState {
+  const offer = offerOf(state, policy)
+  if (!offer) return state
+
+  return isAccepted
+    ? changed(state, { task: { accepted: offer, choice: undefined, touched: 'change' } })
+    : changed(state, { session: { declined: [...state.session.declined, shortNameOf(offer)] } })
+}
+
+export function handRuling(state: RoutingState, event: HandEvent, policy: Policy): Ruling {
+  const ruled = (reason: Reason, after: RoutingState): Ruling => ({ state: after, reason, isFirm: true })
+  const withdrawn = (changes: Changes): RoutingState =>
+    changed(changed(cleared(state), { task: { accepted: undefined } }), changes)
+  switch (event.kind) {
+    case 'pick':
+      return ruled('manual tier', picked(state, event.tier, policy))
+    case 'floor':
+      return ruled('floor set', floored(state, event.tier, policy))
+    case 'manual':
+      return ruled('manual', withdrawn({ session: { isManual: true, pick: undefined } }))
+    case 'auto': {
+      const task = { choice: undefined, touched: undefined }
+
+      return ruled('auto', withdrawn({ session: { isManual: undefined, pick: undefined }, task }))
+    }
+    case 'manualChange':
+      return ruled(
+        'manual change',
+        withdrawn({ session: { pick: undefined }, task: { choice: {}, touched: 'change' } }),
+      )
+    case 'offerAnswered':
+      return ruled(event.isAccepted ? 'offer accepted' : 'offer refused', answered(state, event.isAccepted, policy))
+  }
 }

@@ -1,130 +1,143 @@
-import { familyOf } from '../core/models'
-import { atLeast, atMost, isAbove } from '../core/tiers'
+import { familyOf, isStronger } from '../core/models'
+import { type Requirement, unlessEmpty } from '../core/routes'
+import { atLeast, atMost, highestOf, isAbove } from '../core/tiers'
 import { isFollowUp, isNewTask, mayBeDeep, type Verdict } from '../core/verdict'
-import { ceilingOf, floorOf, withoutProject } from './bounds'
-import type { PromptEvent } from './events'
+import { isWarm } from '../costs/cache'
+import { ceilingOf, floorOf, isModelFixed } from './bounds'
+import type { PromptEvent, Ruling } from './events'
 import { nearestOpen } from './hand-rules'
-import { isBelowOwn, isModelFixed, isModelOpen, type ModelHints } from './model-rules'
 import type { Policy } from './policy'
-import { underPromptRules } from './requirement'
-import type { RoutingState } from './state'
-import { lend, repaid } from './stuck-rules'
-import { coldDrop, firstRuling, freshTier, isPinned, lowering, type Ruling, raising } from './tier-rules'
-import { isWarm } from './warmth'
-
-export type PromptRuling = Ruling & { hints?: ModelHints }
+import { tierInEffect } from './resolver'
+import { changed, followsTable, heldModelOf, type RoutingState, standingOf } from './state'
+import { coldDrop, firstRuling, freshTier, isPinned, lend, lowering, raising, withoutStreak } from './tier-machine'
 
 /** Which judge a prompt may go to: none when no answer could change anything. */
 export function judgeFor(
   state: RoutingState,
   policy: Policy,
-  prompt: Pick<PromptEvent, 'isCommand' | 'marker'>,
+  prompt: Pick<PromptEvent, 'isCommand' | 'marker' | 'isUltrathink'>,
 ): 'none' | 'embedded' | 'any' {
-  if (state.isManual || prompt.marker || isPinned(state, policy)) return 'none'
-  if (!state.hasSent && state.pick) return 'none'
+  const { isManual, hasSent, pick, launch } = state.session
+  if (isManual || prompt.marker || isPinned(state, policy) || (!hasSent && pick)) return 'none'
   // A launch's floor outlives the launch. A session opened there by hand may bring harder work than the brief did.
-  if (!state.hasSent && state.launch) return state.ownValues ? 'none' : 'embedded'
+  if (!hasSent && launch) return state.task.choice ? 'none' : 'embedded'
 
-  return prompt.isCommand ? 'embedded' : 'any'
+  return prompt.isCommand || prompt.isUltrathink ? 'embedded' : 'any'
 }
 
-function mayLeaveModel(state: RoutingState, policy: Policy): boolean {
-  return state.hasSent && policy.options.switchModelWhenWorthIt && !state.touched && !isWarm(state, policy)
+function isFreeToLeaveModel(state: RoutingState, policy: Policy): boolean {
+  const { caches, now } = policy.situation
+  const isCold = state.session.hasSent === true && !isWarm(caches, heldModelOf(state, policy), now)
+
+  return isCold && policy.options.switchModelWhenWorthIt && !state.task.touched
 }
 
 /** The next verdict can change the model, and not only the effort. */
 export function isModelAtStake(state: RoutingState, policy: Policy): boolean {
-  const isOpen = isModelOpen(state) || policy.options.switchModelMidSession || mayLeaveModel(state, policy)
+  const isBelowOwn = isStronger(policy.situation.ownModel, heldModelOf(state, policy))
 
-  return !isModelFixed(policy) && (isOpen || isBelowOwn(state, policy))
+  return !isModelFixed(policy) && (followsTable(state, policy) || isFreeToLeaveModel(state, policy) || isBelowOwn)
 }
 
-function forNewTask(state: RoutingState): RoutingState {
-  return { ...repaid(state), touched: undefined, floor: state.floor?.setBy === 'judge' ? undefined : state.floor }
+/** A follow-up carries on under the last prompt's rules. With no verdict to tell, only their floors are kept. */
+function requirementFor(last: Requirement = {}, event: PromptEvent): Requirement | undefined {
+  const { verdict, isCommand, requirement = {} } = event
+  const isCarriedOn = typeof verdict !== 'string' && isFollowUp(verdict)
+  if (isCommand || !(isCarriedOn || verdict === 'abstained' || verdict === 'failed')) return unlessEmpty(requirement)
+  const { model, effort } = isCarriedOn && !requirement.model && !requirement.effort ? last : requirement
+
+  return unlessEmpty({
+    tier: highestOf([requirement.tier, last.tier]),
+    stage: requirement.stage ?? last.stage,
+    model,
+    effort,
+  })
 }
 
-function commandRuling(state: RoutingState, verdict: PromptEvent['verdict'], policy: Policy): PromptRuling {
-  const isOnHaiku = state.model !== undefined && familyOf(state.model) === 'haiku'
-  const unmoved: Ruling = { state, reason: 'command' }
-  if (typeof verdict === 'string') return { ...unmoved, hints: { needsOwnModel: isOnHaiku } }
-  const ruling = state.tier ? raising(state, state.tier, verdict, policy) : firstRuling(state, verdict, policy, false)
-  const isTooMuchForHaiku = isOnHaiku && freshTier(verdict, policy) !== 'trivial'
-  const needsOwnModel = isTooMuchForHaiku || (policy.options.switchModelWhenWorthIt && mayBeDeep(verdict))
+/** Staying below the session's own model and effort needs evidence, and an abstention is none. */
+function needsOwnFor(state: RoutingState, { verdict, isCommand }: PromptEvent, policy: Policy): boolean | undefined {
+  const isJudged = typeof verdict !== 'string'
+  const isOnHaiku = standingOf(state).model !== undefined && familyOf(heldModelOf(state, policy)) === 'haiku'
+  if (isCommand && isOnHaiku && (!isJudged || freshTier(verdict, policy) !== 'trivial')) return true
+  if (policy.options.switchModelWhenWorthIt && (isJudged ? mayBeDeep(verdict) : verdict === 'abstained')) return true
 
-  return { ...(ruling?.state.tier === state.tier ? unmoved : (ruling ?? unmoved)), hints: { needsOwnModel } }
+  return isJudged && !isCommand && !isFollowUp(verdict) ? undefined : state.task.needsOwn
 }
 
-function verdictRuling(state: RoutingState, verdict: Verdict, policy: Policy): PromptRuling {
-  const isStuck = state.hasSent && verdict.stuck >= policy.options.stuckConfidence
-  const isStillFailing = state.isFailing === true && isFollowUp(verdict)
-  const start = isStuck || isStillFailing ? state : repaid(state)
-  const mayLower = !isStuck && !isStillFailing && !(state.hasSent && isFollowUp(verdict))
-  const isFree = mayLower && mayLeaveModel(start, policy)
-  const hints: ModelHints = {
-    needsOwnModel: policy.options.switchModelWhenWorthIt && mayBeDeep(verdict),
-    isFreeToSwitch: isFree,
-    isHeld: isFree && freshTier(verdict, policy) === undefined,
-  }
-  const current =
-    start.tier && atMost(atLeast(start.tier, floorOf(start, policy)), start.pick ? 'max' : ceilingOf(start, policy))
-  const raised = current ? raising(start, current, verdict, policy) : firstRuling(start, verdict, policy, mayLower)
-  const moved = raised?.state.tier
-  const isRaisedEnough = moved !== undefined && moved !== start.tier && isAbove(moved, start.loan ?? 'trivial')
-  if (isStuck && !isRaisedEnough) return { ...lend(start, policy), confidence: verdict.stuck, hints }
-  if (raised || !current) return { ...(raised as Ruling), hints }
-  if (isStillFailing) return { state: start, reason: 'stuck', hints }
+/** Opens the turn, and a new task if the judge sees one. */
+function opened(before: RoutingState, event: PromptEvent, policy: Policy): RoutingState {
+  const { verdict, isCommand, isUltrathink } = event
+  const { session } = before
+  const isNew = typeof verdict !== 'string' && session.hasSent && !isCommand && isNewTask(verdict)
+  const state = { session, task: isNew ? {} : before.task, turn: {} }
+
+  return changed(state, {
+    session: { isAfterRefusal: undefined },
+    task: { requirement: requirementFor(before.task.requirement, event), needsOwn: needsOwnFor(state, event, policy) },
+    turn: { untouched: isUltrathink ? 'ultrathink' : session.isAfterRefusal ? 'after a refusal' : undefined },
+  })
+}
+
+function commandRuling(state: RoutingState, verdict: PromptEvent['verdict'], policy: Policy): Ruling {
+  const { tier } = state.session
+  const ruling =
+    typeof verdict !== 'string' &&
+    (tier ? raising(state, tier, verdict, policy) : firstRuling(state, verdict, policy, false))
+
+  return ruling && ruling.state.session.tier !== tier ? ruling : { state, reason: 'command' }
+}
+
+function unjudgedRuling(state: RoutingState, verdict: PromptEvent['verdict'], policy: Policy): Ruling {
+  if (verdict === 'abstained') return { state: withoutStreak(state), reason: 'low confidence' }
+  if (verdict !== 'skipped' || !isPinned(state, policy)) return { state, reason: 'no answer' }
+  const reason = ceilingOf(state, policy) === 'max' ? 'at floor' : 'at ceiling'
+  if (state.session.launch) return { state, reason }
 
   return {
-    ...((isFree && coldDrop(start, current, verdict, policy)) || lowering(start, current, verdict, policy)),
-    hints,
+    state: changed(state, { session: { tier: floorOf(state, policy) } }),
+    reason: state.session.hasSent ? reason : 'first turn',
   }
 }
 
-function unjudgedRuling(
-  state: RoutingState,
-  verdict: Exclude<PromptEvent['verdict'], Verdict>,
-  policy: Policy,
-): PromptRuling {
-  if (verdict === 'skipped' && isPinned(state, policy)) {
-    const reason = ceilingOf(state, policy) === 'max' ? 'at floor' : 'at ceiling'
-    if (state.launch) return { state, reason }
-    const tier = floorOf(state, withoutProject(policy))
+function verdictRuling(before: RoutingState, verdict: Verdict, policy: Policy): Ruling {
+  const { hasSent, tier, pick } = before.session
+  const isStuck = hasSent === true && verdict.stuck >= policy.options.stuckConfidence
+  const isStillFailing = before.task.stuck?.isFailing === true && isFollowUp(verdict)
+  const state = isStuck || isStillFailing ? before : changed(before, { task: { stuck: undefined } })
+  const mayLower = !isStuck && !isStillFailing && !(hasSent && isFollowUp(verdict))
+  const isAfresh = mayLower && isFreeToLeaveModel(state, policy)
+  const latitude = { isAfresh, isUpward: isAfresh && freshTier(verdict, policy) === undefined }
 
-    return { state: { ...state, tier }, reason: state.hasSent ? reason : 'first turn' }
-  }
-  if (verdict !== 'abstained') return { state, reason: 'no answer' }
+  const current = tier && atMost(atLeast(tier, floorOf(state, policy)), pick ? 'max' : ceilingOf(state, policy))
+  const raised = current ? raising(state, current, verdict, policy) : firstRuling(state, verdict, policy, mayLower)
+  const moved = raised?.state.session.tier
+  const isRaisedEnough = moved && moved !== tier && isAbove(moved, tierInEffect(state, policy) ?? 'trivial')
+  if (isStuck && !isRaisedEnough) return { ...lend(state, policy), confidence: verdict.stuck }
+  if (raised || !current) return { state, reason: 'low confidence', ...raised, latitude }
+  if (isStillFailing) return { state, reason: 'stuck' }
 
-  // Staying below the session's own model needs evidence, and an abstention is none.
   return {
-    state: { ...state, streak: 0 },
-    reason: 'low confidence',
-    hints: { needsOwnModel: policy.options.switchModelWhenWorthIt },
+    ...((isAfresh && coldDrop(state, current, verdict, policy)) || lowering(state, current, verdict, policy)),
+    latitude,
   }
 }
 
 /** What a prompt that starts a turn does to the tier. */
-export function promptRuling(before: RoutingState, event: PromptEvent, policy: Policy): PromptRuling {
-  if (before.isManual) return { state: before, reason: 'manual' }
-  const { verdict } = event
-  const judged = typeof verdict === 'string' ? undefined : verdict
-  const isCarriedOn = judged !== undefined && isFollowUp(judged)
-  const task = judged && before.hasSent && !event.isCommand && isNewTask(judged) ? forNewTask(before) : before
-  const state = underPromptRules(task, event, policy)
+export function promptRuling(before: RoutingState, event: PromptEvent, policy: Policy): Ruling {
+  if (before.session.isManual) return { state: before, reason: 'manual' }
+  const state = opened(before, event, policy)
+  const { verdict, marker } = event
+  const { hasSent, pick, launch, tier } = state.session
+  if (marker) {
+    const marked = changed(state, { turn: { marker: { tier: nearestOpen(marker, state, policy) } } })
 
-  if (event.marker) {
-    const tier = nearestOpen(event.marker, state, policy)
-
-    return { state: { ...state, marker: { tier, previousModel: state.model } }, reason: 'marker' }
+    return { state: marked, reason: 'marker', latitude: { isAfresh: isFreeToLeaveModel(state, policy) } }
   }
-  if (!state.hasSent && state.pick) return { state, reason: 'manual tier' }
-  if (!state.hasSent && state.launch && state.tier) {
-    return (judged && raising(state, state.tier, judged, policy)) ?? { state, reason: 'launch floor' }
+  if (!hasSent && pick) return { state, reason: 'manual tier' }
+  if (!hasSent && launch && tier) {
+    return (typeof verdict !== 'string' && raising(state, tier, verdict, policy)) || { state, reason: 'launch floor' }
   }
   if (event.isCommand) return commandRuling(state, verdict, policy)
-  if (typeof verdict === 'string') return unjudgedRuling(state, verdict, policy)
 
-  // The effort that came with a return to the own model lasts only while the work looks as if it needs it.
-  const isSettled = !isCarriedOn && !mayBeDeep(verdict) && isAbove('deep', state.tier ?? 'quick')
-
-  return verdictRuling(isSettled ? { ...state, isAtLeastOwnEffort: false } : state, verdict, policy)
+  return typeof verdict === 'string' ? unjudgedRuling(state, verdict, policy) : verdictRuling(state, verdict, policy)
 }

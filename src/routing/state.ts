@@ -1,59 +1,81 @@
+import type { ModelName, ShortName } from '../core/models'
 import type { Requirement } from '../core/routes'
-import type { Effort, Tier } from '../core/tiers'
+import type { Tier } from '../core/tiers'
+import type { Reason } from './events'
+import type { Policy } from './policy'
 
-export type Cache = { at: number; tokens: number; effort?: Effort }
+/** Where the last resolution left the work: its tier, its model, and the bound that set that tier, if one did. */
+export type Standing = { tier?: Tier; model?: ModelName; bound?: Reason }
 
-/** One conversation's routing. Plain JSON, and only `decide()` makes a new one. */
-export type RoutingState = {
-  isManual: boolean
+/** Lasts until `/clear`. */
+export type SessionScope = {
+  isManual?: boolean
   /** A request has gone out, so there is a cache to lose. */
-  hasSent: boolean
-  /** The base tier; absent until something decides one. */
+  hasSent?: boolean
+  /** The tier machine's tier. Absent until something decides one. */
   tier?: Tier
-  /** The model that is held, as table A names it; absent for the session's own. */
-  model?: string
   /** Easier prompts in a row. */
   streak: number
-  floor?: { tier: Tier; setBy: 'judge' | 'user' | 'launch' }
+  /** Set by the user or by a launch. */
+  floor?: Tier
   /** Present in a session that `launch` or `orca-spawn` started. */
   launch?: { ceiling?: Tier }
-  /** The tier lent to a stuck session. */
-  loan?: Tier
-  /** A first stuck signal at deep, which a second turns into max. */
-  isStuckAtDeep?: boolean
-  /** Tool failures raised the tier, and nothing has passed since. */
-  isFailing?: boolean
-  /** The base tier is the user's pick, until the judge moves it. One made while planning overrides plan mode's floor. */
+  /** `tier` is the user's pick, until the judge moves it. One made while planning overrides plan mode's floor. */
   pick?: { isOverPlan: boolean }
-  /** This turn's `[tier]` marker, with the model to return to after it. */
-  marker?: { tier: Tier; previousModel?: string }
-  /** The user's own model and effort stand, unless the tier in effect rises past `upTo`. */
-  ownValues?: { upTo?: Tier }
-  /** The session came back to, or rose from, its own model and effort, and must not fall below that effort. */
-  isAtLeastOwnEffort?: boolean
-  /** What the user did by hand during this task. A cold cache does not undo it. */
-  touched?: 'pick' | 'change'
-  requirement?: Requirement
-  /** Plan mode was on at the last decision. */
-  isPlanning?: boolean
   /** Offered models that the user turned down. */
-  refused: string[]
-  /** Routes that failed, as `model` or `model/effort`, each with when it may be tried again (null: never). */
-  blocked: Record<string, number | null>
-  /** The last request on each model, by short name. */
-  caches: Record<string, Cache>
-  cacheTtlMs: number
-  /** An effort change was seen to miss the cache. */
-  hasEffortMissedCache?: boolean
+  declined: ShortName[]
+  /** A routed model refused a request, so the next prompt goes to the own model. */
+  isAfterRefusal?: boolean
+  standing: Standing
 }
 
-export const FRESH: RoutingState = {
-  isManual: false,
-  hasSent: false,
-  streak: 0,
-  refused: [],
-  blocked: {},
-  caches: {},
-  // The longer of the two lifetimes: taking a warm cache for cold is the costly mistake.
-  cacheTtlMs: 3_600_000,
+/** Lasts until the judge sees a new task, at most. */
+export type TaskScope = {
+  /** The automatic floor, one step under the first decision. */
+  floor?: Tier
+  /** The user's own model and effort stand while the tier is no higher than `upTo`, which the next request sets. */
+  choice?: { upTo?: Tier }
+  /** A model above the session's own that the user accepted. */
+  accepted?: ModelName
+  /** What the user did by hand. A cold cache does not undo it. */
+  touched?: 'pick' | 'change'
+  /** The work in hand may be deep, or nothing is known of it. */
+  needsOwn?: boolean
+  /** `loan` is the tier lent to a stuck session. `isAtDeep` is a first signal there, and `isFailing` lasts until a check passes. */
+  stuck?: { loan?: Tier; isAtDeep?: boolean; isFailing?: boolean }
+  requirement?: Requirement
+}
+
+/** Lasts from a prompt to its last response. */
+export type TurnScope = {
+  /** A `[tier]` marker's tier. Once its work is stuck, that is a loan and no longer the user's word. */
+  marker?: { tier: Tier; isLoan?: boolean }
+  /** Why the turn runs as it would without tiergear. */
+  untouched?: Reason
+  standing?: Standing
+}
+
+/** One conversation's routing. Plain JSON, and only `decide()` makes a new one. */
+export type RoutingState = { session: SessionScope; task: TaskScope; turn: TurnScope }
+
+export const FRESH: RoutingState = { session: { streak: 0, declined: [], standing: {} }, task: {}, turn: {} }
+
+export type Changes = { [Scope in keyof RoutingState]?: Partial<RoutingState[Scope]> }
+
+export function changed({ session, task, turn }: RoutingState, changes: Changes): RoutingState {
+  return {
+    session: { ...session, ...changes.session },
+    task: { ...task, ...changes.task },
+    turn: { ...turn, ...changes.turn },
+  }
+}
+
+export const standingOf = ({ session, turn }: RoutingState): Standing => turn.standing ?? session.standing
+
+export const heldModelOf = (state: RoutingState, { situation }: Policy): ModelName =>
+  standingOf(state).model ?? situation.ownModel
+
+/** Table A applies as it stands: by option, or because no request has gone out and the user has named no model. */
+export function followsTable({ session, task }: RoutingState, { options }: Policy): boolean {
+  return options.switchModelMidSession || (!session.hasSent && task.touched !== 'change')
 }

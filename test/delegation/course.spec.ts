@@ -1,18 +1,18 @@
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { strengthOf } from '../../src/core/models'
-import type { Requirement, Sent } from '../../src/core/routes'
+import { isHigher, pairOf, type Requirement, type Sent } from '../../src/core/routes'
 import { PROFILES } from '../../src/core/tables'
 import { EFFORTS, effortRank, isAbove, TIERS } from '../../src/core/tiers'
 import { certainOf, chanceAtLeast } from '../../src/core/verdict'
+import { NO_CACHES } from '../../src/costs/cache'
 import { type Assessment, assessByRule, assessByVerdict } from '../../src/delegation/assess'
-import { boundsOf, type Course, escalated, isHigher, startCourse } from '../../src/delegation/course'
+import { type Course, escalated, policyForSubagents, startCourse } from '../../src/delegation/course'
 import { rateBrief } from '../../src/delegation/rate-brief'
-import { pairOf } from '../../src/display/line'
 import { rate } from '../../src/judges/embedded/judge'
 import { DEFAULT_OPTIONS, type RoutingOptions } from '../../src/routing/options'
 import type { Policy, Situation } from '../../src/routing/policy'
-import { FRESH } from '../../src/routing/state'
+import { changed, FRESH } from '../../src/routing/state'
 
 const OPUS: Sent = { model: 'claude-opus-5-6', effort: 'medium' }
 
@@ -20,20 +20,28 @@ function policyOn(own: Sent, options: Partial<RoutingOptions> = {}, situation: P
   return {
     options: { ...DEFAULT_OPTIONS, ...options },
     tables: PROFILES.default.claude,
-    situation: { now: 0, ownModel: own.model, ownEffort: own.effort, isAttended: true, ...situation },
+    situation: {
+      now: 0,
+      ownModel: own.model,
+      ownEffort: own.effort,
+      isAttended: true,
+      caches: NO_CACHES,
+      ...situation,
+    },
   }
 }
 
 function start(assessment: Assessment, policy = policyOn(OPUS), requirement?: Requirement): Course {
   const own = { model: policy.situation.ownModel, effort: policy.situation.ownEffort }
 
-  return startCourse({ agent: 'general-purpose', assessment, own, requirement }, boundsOf(FRESH, policy))
+  return startCourse({ agent: 'general-purpose', assessment, own, requirement }, policyForSubagents(FRESH, policy))
 }
 
 /** The start, then where each of eight escalations leaves it. */
 function climb(from: Course, policy: Policy): Course[] {
   const courses = [from]
-  for (let step = 0; step < 8; step++) courses.push(escalated(courses.at(-1) ?? from, boundsOf(FRESH, policy)))
+  for (let step = 0; step < 8; step++)
+    courses.push(escalated(courses.at(-1) ?? from, policyForSubagents(FRESH, policy)))
 
   return courses
 }
@@ -119,7 +127,7 @@ describe("a subagent's course", () => {
   })
 
   it("holds the architect to the session's own model near a usage limit", () => {
-    const bounds = boundsOf(FRESH, policyOn({ model: 'sonnet', effort: 'medium' }, {}, { isNearLimit: true }))
+    const bounds = policyForSubagents(FRESH, policyOn({ model: 'sonnet', effort: 'medium' }, {}, { isNearLimit: true }))
     const own: Sent = { ...OPUS, effort: 'high' }
     const course = startCourse(
       { agent: 'tiergear:architect', assessment: { tier: 'deep', reason: 'tiered agent' }, own },
@@ -130,7 +138,7 @@ describe("a subagent's course", () => {
   })
 
   it("takes a launch's ceiling from its session", () => {
-    const bounds = boundsOf({ ...FRESH, launch: { ceiling: 'quick' } }, policyOn(OPUS))
+    const bounds = policyForSubagents(changed(FRESH, { session: { launch: { ceiling: 'quick' } } }), policyOn(OPUS))
     const course = start({ tier: 'quick', reason: 'judged' })
 
     expect(escalated(course, bounds).sent).toBe(course.sent)
@@ -159,7 +167,7 @@ describe("a subagent's course", () => {
 
     expect(sentUnder({ tier: 'deep' })).toBe('opus/medium')
     expect(sentUnder({ model: 'sonnet', effort: 'medium' })).toBe('sonnet/medium')
-    expect(sentUnder({ model: 'fable', effort: 'xhigh' })).toBe('opus/xhigh')
+    expect(sentUnder({ model: 'fable', effort: 'xhigh' })).toBe('opus/high')
   })
 
   const maybe = <Value>(values: readonly Value[]) => fc.constantFrom(undefined, ...values)
@@ -170,7 +178,10 @@ describe("a subagent's course", () => {
   const cases = fc.record({
     own: owns,
     options: fc.record({ minTier: maybe(TIERS), maxTier: maybe(TIERS), switchModelWhenWorthIt: fc.boolean() }),
-    situation: fc.record({ isNearLimit: fc.boolean(), allowedModels: maybe([['opus'], ['sonnet', 'fable']]) }),
+    situation: fc.record({
+      isNearLimit: fc.boolean(),
+      limits: fc.record({ allowedModels: maybe([['opus'], ['sonnet', 'fable']]) }),
+    }),
     assessment: fc.constantFrom<Assessment>(
       SEARCH,
       { reason: 'low confidence' },

@@ -6,7 +6,7 @@ import { asksForEscalation, NO_SETBACKS, tallySetback } from '../../src/delegati
 import { verify } from '../../src/delegation/verifier'
 import { delegationSpans, recentDelegations } from '../../src/display/delegations'
 import { textOf } from '../../src/display/spans'
-import type { ToolOutcome } from '../../src/host/failures'
+import type { ToolReport } from '../../src/host/failures'
 import type { Complete } from '../../src/judges/ask-json'
 
 describe("an agent's definition", () => {
@@ -46,11 +46,11 @@ describe('a request for escalation', () => {
 })
 
 describe("a subagent's failures", () => {
-  const check = (error?: string): ToolOutcome => ({ tool: 'Bash', input: { command: 'npm test' }, error })
-  const edit: ToolOutcome = { tool: 'Edit', input: { file_path: 'sum.js' } }
+  const check = (error?: string): ToolReport => ({ tool: 'Bash', input: { command: 'npm test' }, error })
+  const edit: ToolReport = { tool: 'Edit', input: { file_path: 'sum.js' } }
   const [A, B, C] = ['alpha', 'beta', 'gamma'].map(name => check(`Exit code 1\n${name} failed`))
 
-  function stuckAt(...outcomes: ToolOutcome[]): number {
+  function stuckAt(...outcomes: ToolReport[]): number {
     let setbacks = NO_SETBACKS
 
     return outcomes.findIndex(outcome => {

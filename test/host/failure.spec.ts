@@ -100,19 +100,19 @@ it('carries on when its folder cannot be written, and says so once', async () =>
 })
 
 it.each([
-  ['open-session.ts', /(async function open\(.*\{\n)/, ['opus/medium', 'opus/medium']],
-  ['prompt.ts', /( +const decision = advance)/, ['opus/medium', 'opus/medium']],
-  ['step-plan.ts', /( +const wanted = )/, ['opus/medium', 'opus/medium']],
-  ['step.ts', /( +const alias = )/, ['haiku/low', 'haiku/low']],
-  ['ladder.ts', /( +const before = )/, ['haiku/low', 'haiku/low']],
-  ['turn-end.ts', /( +resumeMessage\(\))/, ['haiku/low', 'haiku/low']],
-])('finishes the turn after a throw in hooks/%s', async (name, place, routes) => {
+  ['hooks/session/open.ts', /( +const past = )/, ['opus/medium', 'opus/medium']],
+  ['src/conversation/turn.ts', /( +const verdict = )/, ['opus/medium', 'opus/medium']],
+  ['src/conversation/loop.ts', /( +const wanted = )/, ['opus/medium', 'opus/medium']],
+  ['src/conversation/loop.ts', /( +const alias = )/, ['haiku/low', 'haiku/low']],
+  ['hooks/turn/end.ts', /( +const word = )/, ['haiku/low', 'haiku/low']],
+  ['hooks/turn/end.ts', /( +const resumption = )/, ['haiku/low', 'haiku/low']],
+])('finishes the turn after a throw in %s (%#)', async (name, place, routes) => {
   const world = await testWorld()
-  const file = join(world.plugin, 'hooks', name)
+  const file = join(world.plugin, name)
   const source = readFileSync(file, 'utf8')
   expect(source).toMatch(place)
   const thrower = "if (Date.now()) throw new Error('broken');\n"
-  writeFileSync(file, source.replace(place, name === 'open-session.ts' ? `$1${thrower}` : `${thrower}$1`))
+  writeFileSync(file, source.replace(place, `${thrower}$1`))
   const tools = [{ name: 'Bash', input: { command: 'echo once >> ran' } }]
   world.api.script = request => (request.isToolStep ? undefined : { tools })
   expect(await startHeadless(world, ALLOW_TOOLS).say(EASY)).toMatchObject({ result: 'Done.', is_error: false })

@@ -79,7 +79,6 @@ describe('auto', () => {
     expect(await consult(choice, answers, { health: await healthAfter(choice, [DOWN, DOWN, DOWN]) })).toMatchObject({
       answer: { judge: 'embedded', kind: 'verdict' },
       asked: ['embedded'],
-      isSkipped: false,
     })
   })
 })
@@ -87,7 +86,7 @@ describe('auto', () => {
 describe('the pause', () => {
   const jev = chosenByName('jev')
   const isSkippedAfter = async (answers: object[], now = 0, ask = {}) =>
-    (await consult(jev, { jev: SURE }, { health: await healthAfter(jev, answers, ask), now })).isSkipped
+    (await consult(jev, { jev: SURE }, { health: await healthAfter(jev, answers, ask), now })).calls.length === 0
 
   test('starts at the third failure in a row and lasts five minutes', async () => {
     expect(await isSkippedAfter([DOWN, DOWN])).toBe(false)

@@ -3,19 +3,13 @@ import { describe, expect, test } from 'vitest'
 import { FAMILIES, strengthOf } from '../../src/core/models'
 import { EFFORTS, rankOf, TIERS } from '../../src/core/tiers'
 import { decide } from '../../src/routing/decide'
-import { offerOf } from '../../src/routing/model-rules'
-import { routeOf } from '../../src/routing/route'
+import { offerOf } from '../../src/routing/resolver'
 import { conversation } from '../routing/conversation'
 
 const SONNET = { ownModel: 'claude-sonnet-5-6' }
 const FOLLOW_UP = { trivial: 1, follows: 1 }
 
-function inProject(project, setting = {}) {
-  const session = conversation(setting)
-  session.policy.project = project
-
-  return session
-}
+const inProject = (project, setting = {}) => conversation({ ...setting, project })
 const under = requirement => ({ requirement })
 const meeting = (session, requirement) => session.send({ kind: 'requirement', requirement }).request()
 const offer = session => offerOf(session.state, session.policy)
@@ -26,19 +20,19 @@ describe("a project's floor", () => {
 
     expect(session.turn('trivial')).toBe('sonnet/medium project rule')
     expect(session.decision.confidence).toBeUndefined()
-    expect(session.turns('trivial', 'trivial')).toEqual(['sonnet/medium at floor', 'sonnet/medium at floor'])
+    expect(session.turns('trivial', 'trivial')).toEqual(Array(2).fill('sonnet/medium project rule'))
   })
 
   test.each([{}, { switchModelMidSession: true }])('only offers a model above the own one, with %o', options => {
     const session = inProject({ floor: 'max' }, { options })
 
-    expect(session.turns('trivial', 'trivial').map(ran => ran.split(' ')[0])).toEqual(['opus/max', 'opus/max'])
+    expect(session.turns('trivial', 'trivial').map(ran => ran.split(' ')[0])).toEqual(['opus/high', 'opus/high'])
     expect(offer(session)).toBe('fable')
     expect(session.send({ kind: 'offerAnswered', isAccepted: true }).request()).toBe('fable/xhigh')
   })
 
   test('buys nothing when it meets the ceiling, so that no judge is asked', () => {
-    expect(inProject({ floor: 'max', ceiling: 'max' }).turn('skipped')).toBe('opus/max project rule')
+    expect(inProject({ floor: 'max', ceiling: 'max' }).turn('skipped')).toBe('opus/high project rule')
   })
 
   test('takes nothing away from what the judge would have had', () => {
@@ -48,7 +42,7 @@ describe("a project's floor", () => {
   test("stops at the user's ceiling and gives way to a pick", () => {
     const session = inProject({ floor: 'max' }, { options: { maxTier: 'standard' } })
 
-    expect(session.turn('trivial')).toBe('sonnet/medium project rule')
+    expect(session.turn('trivial')).toBe('sonnet/medium at ceiling')
     expect(session.send({ kind: 'pick', tier: 'quick' }).request()).toBe('sonnet/low')
   })
 })
@@ -57,9 +51,9 @@ describe("a project's ceiling", () => {
   test('holds the judge, a stuck session and a ticket', () => {
     const session = inProject({ ceiling: 'standard' })
 
-    expect(session.turn('max')).toBe('sonnet/medium first turn')
+    expect(session.turn('max')).toBe('sonnet/medium at ceiling')
     expect(session.turn({ deep: 1, stuck: 1 })).toBe('sonnet/medium at ceiling')
-    expect(session.turn('quick', under({ model: 'opus', effort: 'max' }))).toBe('sonnet/medium project rule')
+    expect(session.turn('quick', under({ model: 'opus', effort: 'max' }))).toBe('sonnet/medium at ceiling')
   })
 
   test("gives way to the user's floor and marker", () => {
@@ -120,7 +114,7 @@ describe("a ticket's lines", () => {
 
     expect(session.turn('standard', under(SMALL))).toBe('haiku/low project rule')
     expect(session.turn(FOLLOW_UP)).toBe('haiku/low project rule')
-    expect(session.turn('standard')).toBe('sonnet/medium project rule')
+    expect(session.turn('standard')).toBe('sonnet/medium same tier')
   })
 
   test('do not come back after a marker', () => {
@@ -154,8 +148,8 @@ describe("a ticket's lines", () => {
     const ticket = under({ model: 'fable', effort: 'max' })
     const [free, capped] = [conversation(), conversation({ options: { maxTier: 'standard' } })]
 
-    expect([free.turn('quick', ticket), offer(free)]).toEqual(['opus/max project rule', 'fable'])
-    expect([capped.turn('quick', ticket), offer(capped)]).toEqual(['sonnet/medium project rule', 'fable'])
+    expect([free.turn('quick', ticket), offer(free)]).toEqual(['opus/high project rule', 'fable'])
+    expect([capped.turn('quick', ticket), offer(capped)]).toEqual(['sonnet/medium at ceiling', 'fable'])
   })
 
   test('only raise when the ticket is opened in the middle of a turn', () => {
@@ -163,7 +157,7 @@ describe("a ticket's lines", () => {
     session.turn('standard')
 
     expect(meeting(session, SMALL)).toBe('sonnet/medium')
-    expect(meeting(session, { model: 'opus', effort: 'xhigh' })).toBe('opus/xhigh')
+    expect(meeting(session, { model: 'opus', effort: 'high' })).toBe('opus/high')
   })
 })
 
@@ -193,14 +187,14 @@ describe('whatever a repository asks', () => {
     return played.flatMap(({ judged, requirement, met, isCold }) => {
       if (isCold) session.goCold()
       session.turn(judged, { requirement })
-      const first = routeOf(session.state, session.policy)
+      const first = session.live.route
       meeting(session, met)
 
-      return [first, routeOf(session.state, session.policy)]
+      return [first, session.live.route]
     })
   }
 
-  test("easy work never runs above the session's own model", () => {
+  test("easy work never runs above the session's own model, or deep's effort", () => {
     const judged = fc.constantFrom('trivial', 'failed', 'abstained', FOLLOW_UP)
     const ownModel = fc.constantFrom('claude-haiku-5-5', 'claude-sonnet-5-6', 'claude-opus-5-6')
     fc.assert(
@@ -213,8 +207,10 @@ describe('whatever a repository asks', () => {
         (bounds, options, own, isLaunched, played) => {
           const session = inProject(bounds, { options, ownModel: own })
           if (isLaunched) session.send({ kind: 'launch', tier: 'trivial' })
-          for (const { model = own } of routesOf(session, played))
+          for (const { model = own, effort } of routesOf(session, played)) {
             expect(strengthOf(model)).toBeLessThanOrEqual(strengthOf(own))
+            expect(effort).not.toBeOneOf(['xhigh', 'max'])
+          }
         },
       ),
       { numRuns: 1000 },

@@ -2,6 +2,7 @@ import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { PROFILES } from '../../src/core/tables'
 import { EFFORTS, TIERS } from '../../src/core/tiers'
+import { NEW_TWIN } from '../../src/costs/twin'
 import { parseFloor } from '../../src/records/floor-file'
 import { parseLogLine } from '../../src/records/log'
 import { fileNameOf } from '../../src/records/paths'
@@ -9,7 +10,7 @@ import { staleKeys } from '../../src/records/retention'
 import { parseSessionRecord } from '../../src/records/session-record'
 import { parseStatus } from '../../src/records/status'
 import { parseTables } from '../../src/records/tables-file'
-import { FRESH } from '../../src/routing/state'
+import { changed, FRESH } from '../../src/routing/state'
 
 const DAY = 24 * 3_600_000
 
@@ -58,10 +59,13 @@ it('keeps the newest 200 session records, for a week', () => {
 })
 
 it('refuses a session record with any field of the wrong kind', () => {
-  const record = routing => ({ format: 1, savedAt: 0, ownModel: 'opus', routing })
+  const record = routing => ({ format: 2, savedAt: 0, ownModel: 'opus', routing, twin: NEW_TWIN })
+  const fields = { session: ['streak', 'declined', 'standing', 'tier', 'floor'], task: ['choice', 'stuck', 'floor'] }
   expect(parseSessionRecord(record(FRESH))).toBeDefined()
-  for (const field of [...Object.keys(FRESH), 'tier', 'floor', 'marker']) {
-    expect(parseSessionRecord(record({ ...FRESH, [field]: [7] })), field).toBeUndefined()
+  for (const [scope, names] of Object.entries(fields)) {
+    for (const name of names) {
+      expect(parseSessionRecord(record(changed(FRESH, { [scope]: { [name]: [7] } }))), name).toBeUndefined()
+    }
   }
 })
 

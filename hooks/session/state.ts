@@ -1,0 +1,116 @@
+import type { EngineInterface, PluginOptions, Timer } from 'claude-code'
+import type { Conversation } from '../../src/conversation/conversation'
+import type { RouteFault } from '../../src/conversation/loop'
+import type { Prompt } from '../../src/conversation/prompt'
+import type { Subagent } from '../../src/conversation/subagent'
+import type { Turn } from '../../src/conversation/turn'
+import type { ModelName, ShortName } from '../../src/core/models'
+import type { Requirement } from '../../src/core/routes'
+import type { Parsed } from '../../src/core/settings-file'
+import type { Effort } from '../../src/core/tiers'
+import type { JudgeHealth } from '../../src/judges/health'
+import type { ProjectRules } from '../../src/project/file'
+import type { DecisionLog } from '../../src/records/log'
+
+/** `stamp` changes with the file. `realRoot` is `root` with its links followed, and `folder` is where the session runs. */
+export type Project = { root: string; realRoot: string; folder: string; stamp: string; parsed: Parsed<ProjectRules> }
+
+/** A prompt on its way through Claude Code's other hooks, with what is being read for it meanwhile. */
+export type Submission = {
+  prompt: Prompt
+  requirement: Promise<Requirement | undefined>
+  /** A skill of this turn names its own. */
+  skill: { hasModel?: boolean; hasEffort?: boolean }
+}
+
+/** How far the copies of a session are written. */
+export type Written = {
+  queue: Promise<void>
+  reported: number
+  status?: string
+  recordTimer?: Timer
+  isPruned?: boolean
+  ownModel?: ModelName
+}
+
+/** A conversation, and what ties it to Claude Code. The host's state, the store and the files are copies of it. */
+export type Session = {
+  id: string
+  plugin: Plugin
+  conversation: Conversation
+  /** Absent when the environment names none; then no file is read or written. */
+  home?: string
+  /** Where a project file may stand, nearest first. */
+  projectFolders?: string[]
+  project?: Project
+  health: JudgeHealth
+  /** A judge is being waited for. */
+  isJudging: boolean
+  submission?: Submission
+  turn?: Turn
+  log: DecisionLog
+  written: Written
+  /** The size that the next compaction waits for, after one that did not help. Infinity until its result is seen. */
+  raisedCompactLimit?: number
+}
+
+/** The last step's model, the effort that the host gave it, and the one that the user last set for that model. */
+export type SeenEffort = { model: ShortName; given: Effort; wanted?: Effort }
+
+/** A routed request under way. */
+export type Watch = { fault?: RouteFault }
+
+/** All of the plugin's state. `register` makes it, and what is not in `session` outlasts a `/clear`. */
+export type Plugin = {
+  options: PluginOptions
+  /** Unknown until the process has started. */
+  isHostTooOld?: boolean
+  opening?: Promise<Session | undefined>
+  session?: Session
+  /** tiergear has set ANTHROPIC_MODEL, to keep a resumed conversation on its own model. */
+  heldModel?: { standing: ModelName; isNamed: boolean; isSettled?: boolean }
+  /** CLAUDE_CODE_EFFORT_LEVEL is set, which Claude Code ranks above every other choice of effort. */
+  isEffortInEnvironment?: boolean
+  /** Another plugin answers Stop before tiergear can, so a paused turn would not be resumed. */
+  isStopTaken?: boolean
+  /** By agent id. The main loop has none. */
+  watches: Map<string | undefined, Watch>
+  subagents: Map<string, Subagent>
+  /** Subagents that are yet to learn their ids. */
+  spawning: Set<Promise<unknown>>
+  /** Subagents' steps that are not booked yet. */
+  openSteps: number
+  /** The Agent calls under way that name an effort, which `agent.spawn` does not show. */
+  callsNamingEffort: Set<string>
+  efforts: { seen?: SeenEffort; isPastLaunch?: boolean; isChoosing?: boolean; untold?: ShortName }
+  isLimitAnnounced?: boolean
+  isBandDrawn?: boolean
+  timers: Partial<Record<'band' | 'limit' | 'idle', Timer>>
+}
+
+export function newPlugin(options: PluginOptions): Plugin {
+  return {
+    options,
+    watches: new Map(),
+    subagents: new Map(),
+    spawning: new Set(),
+    openSteps: 0,
+    callsNamingEffort: new Set(),
+    efforts: {},
+    timers: {},
+  }
+}
+
+/** The session if it is open and routing. For hooks that must not wait or read a file. */
+export const activeSession = ({ session }: Plugin): Session | undefined =>
+  session?.conversation.isOn ? session : undefined
+
+/** Shows what the conversation has to tell. */
+export function showNotices($: EngineInterface, { conversation }: Session): void {
+  for (const notice of conversation.untold.splice(0)) $.ui.log(notice)
+}
+
+export function sayOnce($: EngineInterface, session: Session, notice: string): void {
+  session.conversation.tell(notice)
+  showNotices($, session)
+}
