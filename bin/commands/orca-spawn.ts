@@ -27,18 +27,26 @@ function reportFailure(error: string, { brief, leftBehind }: Progress): void {
 async function orcaSpawn(typed: string, flags: SpawnFlags): Promise<void> {
   const name = flags.name.trim()
   if (!name) throw new UsageError('--name is empty')
-  const brief = typeableBrief(await textOf('brief', typed))
+  const given = (await textOf('brief', typed)).trim()
+  const brief = typeableBrief(given)
   const { judge } = cliJudge(flags, process.env)
   const orca = orcaClient(orcaProgram(process.env, process.platform))
   const runId = await currentRun(orca)
-  const plan = await planLaunch(brief, judge, flags, flags.repo)
+  const plan = await planLaunch(given, judge, flags, flags.repo)
   const place = { name, repo: flags.repo && `path:${flags.repo}`, 'base-branch': flags.baseBranch }
   const { worktree } = await orca('worktree create', place, Created)
 
   const { agent, tier, judgedTier, model, effort } = plan
   const job = { name, brief, plan, worktreeId: worktree.id }
-  const leftBehind = [`worktree ${worktree.path}`]
-  const progress: Progress = { effort, terminal: null, dispatch: null, brief: 'not sent', leftBehind }
+  const progress: Progress = {
+    effort,
+    terminal: null,
+    dispatch: null,
+    brief: 'not sent',
+    warning: null,
+    next: null,
+    leftBehind: [`worktree ${worktree.path}`],
+  }
   const result = { agent, tier, judgedTier, model, worktree, hasFloor: false }
   try {
     clearExpiredFloors()

@@ -8,7 +8,7 @@ const CALL_TIMEOUT_MS = 10 * 60_000
 /** Flags by name. `true` is a flag with no value, and an absent value leaves the flag out. */
 type Flags = Record<string, string | true | null | undefined>
 
-/** Runs one Orca command and gives its `result`. Throws an `OrcaError` when Orca answers with an error. */
+/** Runs one Orca command and gives its `result`, with `exitCode` added. Throws an `OrcaError` for Orca's own errors. */
 export type Orca = <Result>(command: string, flags: Flags, shape: z.ZodType<Result>) => Promise<Result>
 
 export class OrcaError extends Error {
@@ -26,7 +26,7 @@ export function isRefusal(error: unknown, code: string, detail = /^/): boolean {
 }
 
 const Envelope = z.object({
-  result: z.unknown().optional(),
+  result: z.looseObject({}).nullish(),
   error: z
     .object({
       code: z.string(),
@@ -53,12 +53,15 @@ function argumentsOf(flags: Flags): string[] {
   )
 }
 
-/** The exit code is no guide: a good answer can come with 1, and an unknown outcome with 0. */
-function outputOf(program: string, args: string[]): Promise<{ stdout: string; stderr: string }> {
+/** No exit code is an error here, since a good answer can come with 1. */
+function outputOf(
+  program: string,
+  args: string[],
+): Promise<{ stdout: string; stderr: string; exitCode: number | null }> {
   return new Promise((resolve, reject) => {
     const options = { timeout: CALL_TIMEOUT_MS, maxBuffer: 16 << 20, windowsHide: true }
     const child = execFile(program, args, options, (error, stdout, stderr) => {
-      if (typeof error?.code !== 'string') return resolve({ stdout, stderr })
+      if (typeof error?.code !== 'string') return resolve({ stdout, stderr, exitCode: child.exitCode })
       reject(new Error(`cannot run ${program} (${error.code}): install Orca's CLI, or name it in ORCA_CLI_COMMAND`))
     })
     child.stdin?.end()
@@ -67,10 +70,11 @@ function outputOf(program: string, args: string[]): Promise<{ stdout: string; st
 
 export function orcaClient(program: string): Orca {
   return async (command, flags, shape) => {
-    const { stdout, stderr } = await outputOf(program, [...command.split(' '), ...argumentsOf(flags), '--json'])
+    const args = [...command.split(' '), ...argumentsOf(flags), '--json']
+    const { stdout, stderr, exitCode } = await outputOf(program, args)
     const { result, error } = Envelope.safeParse(objectIn(stdout)).data ?? {}
     if (error) throw new OrcaError(command, error.code, [error.message, ...(error.data?.nextSteps ?? [])].join(' '))
-    const parsed = shape.safeParse(result)
+    const parsed = shape.safeParse({ ...result, exitCode })
     if (parsed.success) return parsed.data
     const said = (stderr.trim() || stdout.trim()).replace(/\s+/g, ' ').slice(0, 200) || 'nothing'
 

@@ -10,5 +10,8 @@ export type Progress = {
   dispatch: { runId: string; taskId: string; dispatchId: string | null; handle: string | null } | null
   /** `unknown` from the moment that Orca is handed the brief until it says what became of it. */
   brief: 'not sent' | 'unknown' | 'sent'
+  /** Orca's own words on a worker: what is amiss, and what its coordinator should do. */
+  warning: string | null
+  next: string | null
   leftBehind: string[]
 }

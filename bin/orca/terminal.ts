@@ -8,6 +8,9 @@ const READY_WITHIN_MS = 120_000
 const POLL_PAUSE_MS = 500
 const TURN_WITHIN_SECONDS = '15'
 
+/** Only this refusal comes before anything is typed. Later ones share its codes, and name the flag in their advice. */
+const NO_WAIT_SUBMIT = /(?:does not support|unknown flag) --wait-submit/i
+
 const Created = z.object({ terminal: z.object({ handle: z.string() }) })
 const Waited = z.object({
   wait: z.object({ satisfied: z.boolean(), status: z.string(), blockedReason: z.string().nullish() }),
@@ -16,7 +19,7 @@ const Sent = z.object({
   send: z.object({
     accepted: z.boolean(),
     refusedReason: z.string().nullish(),
-    prompt: z.object({ stages: z.array(z.string()) }).nullish(),
+    prompt: z.object({ stages: z.array(z.string()), observation: z.string().nullish() }).nullish(),
   }),
 })
 
@@ -57,8 +60,7 @@ async function send(orca: Orca, terminal: string, text: string): Promise<z.infer
   try {
     return await orca('terminal send', { ...flags, 'wait-submit': TURN_WITHIN_SECONDS }, Sent)
   } catch (error) {
-    // An Orca that lacks the flag refuses it before typing anything.
-    if (!isRefusal(error, 'incompatible_runtime') && !isRefusal(error, 'invalid_argument', /wait-submit/)) throw error
+    if (!['incompatible_runtime', 'invalid_argument'].some(code => isRefusal(error, code, NO_WAIT_SUBMIT))) throw error
 
     return orca('terminal send', flags, Sent)
   }
@@ -79,7 +81,7 @@ export async function startInTerminal(orca: Orca, job: Job, progress: Progress):
   })
   progress.brief = sent.accepted ? 'sent' : 'not sent'
   if (!sent.accepted) throw new Error(`Orca refused to type the brief (${sent.refusedReason ?? 'no reason given'})`)
-  if (sent.prompt && !sent.prompt.stages.includes('turn_started')) {
+  if (sent.prompt && sent.prompt.observation !== 'unsupported' && !sent.prompt.stages.includes('turn_started')) {
     warn(`the brief was typed, but Orca saw no turn start: look at terminal ${handle}`)
   }
 }

@@ -33,22 +33,26 @@ async function setUp(scenario: OrcaScenario = {}) {
 }
 
 describe('outside a Run', () => {
-  test.each<OrcaScenario>([{}, { shape: 'concise' }, { shape: 'none' }, { caller: 'outside' }, { send: 'older host' }])(
-    'with %j it writes the floor, starts the agent and types the brief once',
-    async scenario => {
-      const { world, orca, spawn, callsTo, floorsAtPrompt } = await setUp(scenario)
-      const { code, json, stderr } = await spawn(HARD, '--max-tier', 'standard')
+  test.each<OrcaScenario>([
+    {},
+    { shape: 'concise' },
+    { shape: 'none' },
+    { caller: 'outside' },
+    { send: 'older host' },
+    { send: 'older CLI' },
+  ])('with %j it writes the floor, starts the agent and types the brief once', async scenario => {
+    const { world, orca, spawn, callsTo, floorsAtPrompt } = await setUp(scenario)
+    const { code, json, stderr } = await spawn(HARD, '--max-tier', 'standard')
 
-      expect({ code, stderr }).toEqual({ code: 0, stderr: '' })
-      expect(json).toMatchObject({ tier: 'standard', judgedTier: 'deep', model: 'sonnet', effort: 'medium' })
-      expect(json).toMatchObject({ terminal: 'term_1', dispatch: null, brief: 'sent', hasFloor: true, error: null })
-      expect(callsTo('terminal create')).toMatchObject([{ command: 'claude --model sonnet --effort medium' }])
-      expect(orca.prompts).toEqual([HARD])
-      expect(floorsAtPrompt).toMatchObject([
-        { worktree: `${world.root}/disk/fix-login`, tier: 'standard', ceiling: 'standard' },
-      ])
-    },
-  )
+    expect({ code, stderr }).toEqual({ code: 0, stderr: '' })
+    expect(json).toMatchObject({ tier: 'standard', judgedTier: 'deep', model: 'sonnet', effort: 'medium' })
+    expect(json).toMatchObject({ terminal: 'term_1', dispatch: null, brief: 'sent', hasFloor: true, error: null })
+    expect(callsTo('terminal create')).toMatchObject([{ command: 'claude --model sonnet --effort medium' }])
+    expect(orca.prompts).toEqual([HARD])
+    expect(floorsAtPrompt).toMatchObject([
+      { worktree: `${world.root}/disk/fix-login`, tier: 'standard', ceiling: 'standard' },
+    ])
+  })
 
   test('the floor binds a real session in the new worktree', async () => {
     const { world, spawn } = await setUp()
@@ -116,6 +120,7 @@ describe('outside a Run', () => {
 
   test.each<[OrcaScenario['send'], number, string]>([
     ['silent', 0, 'saw no turn start'],
+    ['host changed', 1, 'may have reached the agent'],
     ['crash', 1, 'may have reached the agent'],
   ])('a %s send is reported and never repeated', async (send, code, message) => {
     const { orca, spawn } = await setUp({ send })
@@ -147,7 +152,34 @@ describe.each(['classic', 'concise'] as const)('inside a Run, with %s replies', 
   })
 
   test.each([
-    ['failed', 'not sent', 'agent-trust-workspace'],
+    ['gpt-6.2-sol', ['max', 'xhigh']],
+    ['gpt-5.6-luna', ['max', 'xhigh', 'high']],
+    ['gpt-5.6-terra', ['max']],
+  ])('max on %s steps down to the highest effort that Orca takes', async (model, tries) => {
+    const { world, orca, spawn, callsTo } = await setUp({ shape, caller: 'coordinator' })
+    world.write(TABLES, { codex: { models: { max: model }, effort: { [model]: { max: 'max' } } } })
+    const { code, json, stderr } = await spawn(HARD, '--agent', 'codex', '--min-tier', 'max')
+
+    expect({ code, json }).toMatchObject({ code: 0, json: { model, effort: tries.at(-1) } })
+    expect(callsTo('worker-start').map(flags => flags.effort)).toEqual(tries)
+    expect(stderr.includes(`so the worker gets ${tries.at(-1)}`)).toBe(tries.length > 1)
+    expect(orca.prompts).toEqual([HARD])
+  })
+
+  test("a worker whose start was not observed is alive, and Orca's words are passed on", async () => {
+    const warning = 'Setup is still running.'
+    const next = shape === 'concise' ? 'Wait for its report.' : null
+    const { orca, spawn } = await setUp({ shape, caller: 'coordinator', worker: 'unobserved', warning })
+    const { code, json, stderr } = await spawn(HARD)
+
+    expect(code).toBe(0)
+    expect(json).toMatchObject({ brief: 'sent', dispatch, warning, next, error: null, leftBehind: [] })
+    for (const words of ['do not send it again', warning, next ?? warning]) expect(stderr).toContain(words)
+    expect(orca.prompts).toEqual([HARD])
+  })
+
+  test.each([
+    ['failed', 'not sent', 'Release it first.'],
     ['outcome_unknown', 'unknown', 'look before you send it again'],
   ] as const)('a worker whose state is %s exits with 1 and is not retried', async (worker, brief, message) => {
     const { spawn, callsTo } = await setUp({ shape, caller: 'coordinator', worker })
@@ -170,6 +202,20 @@ describe('the brief', () => {
   })
 
   test.each([
+    ['terminal', 'codex'],
+    ['terminal', 'claude'],
+    ['coordinator', 'codex'],
+    ['coordinator', 'claude'],
+  ] as const)('from a %s to %s has its marker obeyed and not typed', async (caller, agent) => {
+    const { orca, spawn } = await setUp({ caller })
+
+    expect(await spawn(`\n[Deep] [quick]\r\n${EASY}`, '--agent', agent)).toMatchObject({ json: { tier: 'deep' } })
+    expect(orca.prompts).toEqual([EASY])
+  })
+
+  test.each([
+    ['a command behind a marker', '[deep] !rm -r build', 'starts with !'],
+    ['a marker alone', '[deep] ', 'only the marker [deep]'],
     ['a shell command', '!rm -r build', 'starts with !'],
     ['a slash command', '\n /clear', 'starts with /'],
     ['an escape', 'press \x1b[A', 'U+001B'],

@@ -13,10 +13,12 @@ export type OrcaScenario = {
   /** How orchestration commands answer. `none`: a build from before they existed. */
   shape?: 'classic' | 'concise' | 'none'
   caller?: 'coordinator' | 'terminal' | 'outside'
-  worker?: 'ready' | 'failed' | 'outcome_unknown'
+  worker?: 'ready' | 'unobserved' | 'failed' | 'outcome_unknown'
+  /** Comes with the worker's start. */
+  warning?: string
   /** What each wait finds. The last one repeats. */
   waits?: Wait[]
-  send?: 'started' | 'silent' | 'refused' | 'blocked' | 'older host' | 'crash'
+  send?: 'started' | 'silent' | 'refused' | 'blocked' | 'older host' | 'older CLI' | 'host changed' | 'crash'
   /** Commands that fail, with their error codes. */
   errors?: Record<string, string>
   /** Runs at the moment that an agent is given its first prompt. */
@@ -26,7 +28,7 @@ export type OrcaScenario = {
 export type OrcaDouble = {
   program: string
   calls: { command: string; flags: Flags }[]
-  /** What reached an agent. */
+  /** What reached an agent, less the preamble that a worker gets first. */
   prompts: string[]
   /** Enter was pressed while a dialog was up. */
   hasAnsweredDialog: boolean
@@ -71,19 +73,38 @@ function waitOutput(found: Wait): Output {
   return answer({ wait: { handle: 'term_1', condition: 'tui-idle', exitCode: null, ...wait } }, blockedReason ? 1 : 0)
 }
 
-function workerOutput({ shape, worker: state = 'ready' }: OrcaScenario): Output {
-  const why = { failedStage: 'agent_readiness', lastError: 'Agent startup blocked: agent-trust-workspace' }
-  const common = { runId: 'run_1', taskId: 'task_1', dispatchId: 'ctx_1', state, ...(state === 'failed' && why) }
-  const isReady = state === 'ready'
+/** A concise reply leaves out the stage, and all that would invite a retry of a start that was merely not observed. */
+function workerOutput({ shape, worker = 'ready', warning }: OrcaScenario): Output {
+  const ids = { runId: 'run_1', taskId: 'task_1', dispatchId: 'ctx_1' }
+  const outcome = {
+    ready: { state: 'ready' },
+    unobserved: { state: 'outcome_unknown' },
+    failed: { state: 'failed', failedStage: 'agent_readiness', lastError: 'Blocked: agent-trust-workspace' },
+    outcome_unknown: { state: 'outcome_unknown', failedStage: 'dispatch_input', lastError: 'The link dropped' },
+  }[worker]
+  const advice = { unobserved: 'Wait for its report.', failed: 'Release it first.' }[worker as string]
+  const common = { ...ids, ...outcome, warning }
   if (shape === 'concise') {
-    const residualResources = isReady ? [] : ['terminal term_2']
+    const isAlive = worker === 'ready' || worker === 'unobserved'
+    const residualResources = isAlive ? undefined : ['terminal term_2']
 
-    return concise({ ...common, terminal: 'term_2', residualResources }, state !== 'failed')
+    return concise({ ...common, terminal: 'term_2', residualResources, next: advice }, isAlive)
   }
   const agent = { kind: 'terminal', role: 'agent', id: 'term_2' }
   const effects = [{ kind: 'terminal', role: 'setup', id: 'term_9' }, agent]
+  const unseen = { stage: 'turn_start_unobserved', turnStart: 'unobserved', lastError: 'No turn was seen' }
+  const detail = worker === 'unobserved' ? unseen : { recovery: advice }
+  const isReady = worker === 'ready'
 
-  return answer({ ...common, effects, residualResources: isReady ? [] : [agent] }, isReady ? 0 : 1)
+  return answer({ ...common, ...detail, effects, residualResources: isReady ? [] : [agent] }, isReady ? 0 : 1)
+}
+
+/** By Orca's catalogue. A Codex model that it does not list stops at xhigh. */
+function effortsOf(agent: unknown, model: unknown): unknown[] {
+  if (model === 'haiku') return []
+  if (model === 'gpt-5.6-luna') return ['low', 'medium', 'high']
+
+  return ['low', 'medium', 'high', 'xhigh', ...(agent === 'claude' || model === 'gpt-5.6-terra' ? ['max'] : [])]
 }
 
 /** Orca's CLI as its sources describe it, named in the world's ORCA_CLI_COMMAND. It knows one repository: the project. */
@@ -112,20 +133,30 @@ export async function startOrca(world: World, scenario: OrcaScenario = {}): Prom
   }
 
   function type(flags: Flags): Output {
-    if (send === 'older host' && flags['wait-submit']) return refusal('incompatible_runtime', 'Update Orca')
+    if (send === 'older host' && flags['wait-submit']) {
+      return refusal('incompatible_runtime', 'The host does not support --wait-submit, so nothing was typed')
+    }
+    if (send === 'older CLI' && flags['wait-submit']) {
+      return refusal('invalid_argument', 'Unknown flag --wait-submit for command: terminal send')
+    }
     if (send === 'blocked') return refusal('agent_prompt_blocked', 'A menu is showing')
     if (send === 'refused') return answer({ send: { accepted: false, refusedReason: 'no-agent' } }, 1)
     if (screen !== 'ready') double.hasAnsweredDialog = true
     else if (flags.enter) prompt(flags.text)
     if (send === 'crash') return { stdout: '', stderr: 'Segmentation fault\n', code: 139 }
+    if (send === 'host changed') {
+      return refusal('incompatible_runtime', 'Input was taken with no receipt. Check with --wait-submit <seconds>')
+    }
+    const observation = send === 'older host' ? 'unsupported' : 'supported'
     const stages = ['input_accepted', ...(send === 'started' && flags['wait-submit'] ? ['turn_started'] : [])]
+    const receipt = send === 'older CLI' ? undefined : { stages, observation }
 
-    return answer({ send: { handle: 'term_1', accepted: true, ...(send !== 'older host' && { prompt: { stages } }) } })
+    return answer({ send: { handle: 'term_1', accepted: true, prompt: receipt } })
   }
 
   function startWorker({ task, agent, model, effort }: Flags): Output {
     if (task !== 'task_1' || spec === undefined) return refusal('selector_not_found', 'No such task')
-    if (model === 'haiku' && effort) {
+    if (effort && !effortsOf(agent, model).includes(effort)) {
       return refusal('invalid_argument', `Agent ${agent} model ${model} does not support effort ${effort}.`)
     }
     if (scenario.worker !== 'failed') prompt(spec)
