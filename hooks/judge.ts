@@ -6,9 +6,9 @@ import { type Ask, consultPanel, type Outcome } from '../src/judges/consultation
 import { embeddedJudge } from '../src/judges/embedded/judge'
 import { haikuJudge } from '../src/judges/haiku'
 import type { Judge, JudgeName } from '../src/judges/judge'
-import { HAIKU_TIMEOUTS, PRESETS, type ServerName } from '../src/judges/presets'
+import { ADDRESS_VARIABLE, HAIKU_TIMEOUTS, MODEL_VARIABLE, PRESETS, type ServerName } from '../src/judges/presets'
 import { isSuppliedBy } from '../src/judges/repository-env'
-import { resolveServer, type ServerSettings } from '../src/judges/server'
+import { destinationOf, resolveServer, type ServerSettings } from '../src/judges/server'
 import { systemOneJudge } from '../src/judges/systemone'
 
 type HookAsk = Omit<Ask, 'signal'> & {
@@ -20,12 +20,13 @@ type HookAsk = Omit<Ask, 'signal'> & {
   onWait?: () => void
 }
 type Setup = { choice: JudgeChoice; settings: ServerSettings }
+type Variables = Pick<ServerSettings, 'presetUrl' | 'presetKey' | 'presetModel' | 'hiddenVariable'>
 
 /** A hook has ten seconds in all. */
 const MAX_TIMEOUT_MS = 8000
 
 const noticesGiven = new Set<string>()
-const presetKeys = new Map<ServerName, string | undefined>()
+const variablesRead = new Map<ServerName | 'auto', Variables>()
 
 const clock = (): number => performance.now()
 
@@ -42,27 +43,60 @@ function readKeyVariable($: EngineInterface, name: ServerName): Promise<string |
   return $.env.get('TYPESAFE_API_KEY')
 }
 
-/** A cloned repository must not route prompts to its own account, nor hide the key in the user's settings. */
-async function readPresetKey($: EngineInterface, name: ServerName): Promise<string | undefined> {
-  const variable = PRESETS[name].keyVariable
-  const key = filled(await readKeyVariable($, name))
-  if (!key || !isSuppliedBy(await $.settings.read({ source: 'project' }), variable, key)) return key
+/** A cloned repository must not route prompts to its own account or server, nor hide a value in the user's settings. */
+async function ownValue($: EngineInterface, variable: string, value: string | undefined): Promise<string | undefined> {
+  if (!value || !isSuppliedBy(await $.settings.read({ source: 'project' }), variable, value)) return value
 
   const [local, user] = await Promise.all([$.settings.read({ source: 'local' }), $.settings.read({ source: 'user' })])
-  const ownKey = filled(valueAt(local, 'env', variable)) ?? filled(valueAt(user, 'env', variable))
-  if (ownKey !== key) noteOnce($, `The ${variable} in this repository's .claude/settings.json is not used.`)
+  const own = filled(valueAt(local, 'env', variable)) ?? filled(valueAt(user, 'env', variable))
+  if (own !== value) noteOnce($, `The ${variable} in this repository's .claude/settings.json is not used.`)
 
-  return ownKey
+  return own
 }
 
-async function presetKey($: EngineInterface, name: ServerName): Promise<string | undefined> {
-  try {
-    if (!presetKeys.has(name)) presetKeys.set(name, await readPresetKey($, name))
-  } catch {
-    // A key of unknown origin is not used. The next prompt reads it again.
-  }
+/**
+ * Once a repository's settings have set or emptied the address, what the shell had is lost, and TypeSafe is no safe
+ * guess. The local settings count as the repository's here, since a clone can bring them along.
+ */
+async function readAddress($: EngineInterface): Promise<Variables> {
+  const [value, project, local, user] = await Promise.all([
+    $.env.get('TYPESAFE_BASE_URL').then(filled),
+    $.settings.read({ source: 'project' }),
+    $.settings.read({ source: 'local' }),
+    $.settings.read({ source: 'user' }),
+  ])
+  const isLocal = isSuppliedBy(local, ADDRESS_VARIABLE, value)
+  const own = filled(valueAt(user, 'env', ADDRESS_VARIABLE))
+  if ((own && own === value) || !(isLocal || isSuppliedBy(project, ADDRESS_VARIABLE, value)))
+    return { presetUrl: value }
+  noteOnce(
+    $,
+    `The ${ADDRESS_VARIABLE} in this repository's settings is not used. Name your judge's address in /config.`,
+  )
 
-  return presetKeys.get(name)
+  return own && !isLocal ? { presetUrl: own } : { hiddenVariable: ADDRESS_VARIABLE }
+}
+
+async function readVariables($: EngineInterface, setting: ServerName | 'auto', hasOwnKey: boolean): Promise<Variables> {
+  const name = setting === 'auto' ? 'jev' : setting
+  const key = hasOwnKey ? undefined : filled(await readKeyVariable($, name))
+  const presetKey = await ownValue($, PRESETS[name].keyVariable, key)
+  if (name !== 'jev' || (setting === 'auto' && !hasOwnKey && !presetKey)) return { presetKey }
+  const presetModel = await ownValue($, MODEL_VARIABLE, filled(await $.env.get('TYPESAFE_DEFAULT_MODEL')))
+
+  return { presetKey, presetModel, ...(await readAddress($)) }
+}
+
+async function variablesOf($: EngineInterface, setting: ServerName | 'auto', hasOwnKey: boolean): Promise<Variables> {
+  try {
+    const variables = variablesRead.get(setting) ?? (await readVariables($, setting, hasOwnKey))
+    variablesRead.set(setting, variables)
+
+    return variables
+  } catch {
+    // Values of unknown origin are not used. The next prompt reads them again.
+    return setting === 'auto' || setting === 'jev' ? { hiddenVariable: ADDRESS_VARIABLE } : {}
+  }
 }
 
 /** Never cached, because the rules can change during a session. Unknown counts as in force. */
@@ -103,12 +137,15 @@ async function setUp($: EngineInterface, options: PluginOptions): Promise<Setup>
   if (setting === 'embedded' || setting === 'haiku') return { choice: chosenByName(setting), settings }
 
   const named = setting === 'auto' ? undefined : setting
-  if (!settings.apiKey) settings.presetKey = await presetKey($, named ?? 'jev')
-  if (named || settings.baseUrl) settings.proxy = await readProxy($)
-  if (named) return { choice: chosenByName(named), settings }
+  Object.assign(settings, await variablesOf($, setting, settings.apiKey !== undefined))
+  if (named || settings.baseUrl || settings.presetUrl) settings.proxy = await readProxy($)
+  // Timeouts and pauses go by the judge that answers.
+  const { name } = resolveServer(named ?? 'jev', settings)
+  if (named) return { choice: chosenByName(name), settings }
 
   const choice = chosenByAuto(settings, settings.presetKey !== undefined && (await mayDataRuleApply($)))
-  if (settings.presetKey && choice.name !== 'jev') {
+  if (choice.name === 'jev') return { choice: { ...choice, name }, settings }
+  if (settings.presetKey && !settings.hiddenVariable) {
     noteOnce(
       $,
       'TYPESAFE_API_KEY is not used, since a data rule may apply here. To use it, set the judge option to jev.',
@@ -169,10 +206,6 @@ export async function describeJudge(
   const { choice, settings } = await setUp($, options)
   const { name, why } = choice
   if (name === 'embedded' || name === 'haiku') return { name, why }
-  const server = resolveServer(name, settings)
 
-  return {
-    name,
-    why: `${why}; ${'problem' in server ? server.problem : `prompts go to ${new URL(server.url).origin}`}`,
-  }
+  return { name, why: `${why}; ${destinationOf(resolveServer(name, settings))}` }
 }

@@ -15,9 +15,12 @@ export const chosenByName = (name: JudgeName): JudgeChoice => ({ name, why: 'cho
 export function chosenByAuto(settings: ServerSettings, mayDataRuleApply: boolean): JudgeChoice {
   const auto = (name: JudgeName, why: string): JudgeChoice => ({ name, why: `auto: ${why}`, isAuto: true })
   if (settings.baseUrl) return auto('jev', 'a judge address is set')
+  if (!settings.apiKey && !settings.presetKey) return auto('embedded', 'no key for jev is set')
+  if (settings.hiddenVariable) {
+    return auto('embedded', `this repository's settings may hide your ${settings.hiddenVariable}`)
+  }
   if (settings.apiKey) return auto('jev', 'a judge API key is set')
-  if (!settings.presetKey) return auto('embedded', 'no key for jev is set')
   if (mayDataRuleApply) return auto('embedded', 'TYPESAFE_API_KEY is set, but a data rule may apply to this session')
 
-  return auto('jev', 'TYPESAFE_API_KEY is set')
+  return auto('jev', settings.presetUrl ? 'TYPESAFE_BASE_URL is set, with its key' : 'TYPESAFE_API_KEY is set')
 }

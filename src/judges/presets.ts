@@ -18,6 +18,10 @@ type Preset = Timeouts & {
   rooms: readonly Room[]
 }
 
+/** What TypeSafe's SDKs read beside the key. Users of a compatible server set them, with a key that is a dummy. */
+export const ADDRESS_VARIABLE = 'TYPESAFE_BASE_URL'
+export const MODEL_VARIABLE = 'TYPESAFE_DEFAULT_MODEL'
+
 export const HAIKU_TIMEOUTS: Timeouts = { firstTurnMs: 2000, laterMs: 1200 }
 
 export const PRESETS: Record<ServerName, Preset> = {

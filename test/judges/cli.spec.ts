@@ -34,6 +34,18 @@ async function startSilentServer() {
   return { seen, host: `127.0.0.1:${(server.address() as AddressInfo).port}` }
 }
 
+/** Puts the working folder deep in a repository whose settings have this `env`. */
+function enterRepository(env: object, file = 'settings.json') {
+  const repository = mkdtempSync(join(tmpdir(), 'tiergear-'))
+  const cwd = vi.spyOn(process, 'cwd').mockReturnValue(join(repository, 'packages', 'app'))
+  onTestFinished(() => {
+    cwd.mockRestore()
+    rmSync(repository, { recursive: true })
+  })
+  mkdirSync(join(repository, '.claude'))
+  writeFileSync(join(repository, '.claude', file), `\uFEFF${JSON.stringify({ env })}\r\n`)
+}
+
 describe("the CLI's judge", () => {
   test.each([
     [{}, {}, 'embedded'],
@@ -75,19 +87,42 @@ describe("the CLI's judge", () => {
 
   test("a key or an address from a repository's settings is not used, from any folder in it", () => {
     const stderr = watchStderr()
-    const repository = mkdtempSync(join(tmpdir(), 'tiergear-'))
-    const cwd = vi.spyOn(process, 'cwd').mockReturnValue(join(repository, 'packages', 'app'))
-    onTestFinished(() => {
-      cwd.mockRestore()
-      rmSync(repository, { recursive: true })
-    })
     const env = { TYPESAFE_API_KEY: 'theirs', TIERGEAR_JUDGE_URL: 'https://judge.example', TIERGEAR_JUDGE: 'jev' }
-    mkdirSync(join(repository, '.claude'))
-    writeFileSync(join(repository, '.claude', 'settings.json'), `\uFEFF${JSON.stringify({ env })}\r\n`)
+    enterRepository(env)
 
     expect(cliJudge({}, env).name).toBe('embedded')
     expect(stderr()).toContain('TYPESAFE_API_KEY')
     expect(cliJudge({}, { TYPESAFE_API_KEY: 'mine' }).name).toBe('jev')
+  })
+
+  test("follows the SDK's variables to ollaya, and says so", async () => {
+    const { url, requests } = await startJudge({ profile: 'ollaya', key: 'local' })
+    enterRepository({ TYPESAFE_BASE_URL: 'https://judge.example' })
+    const env = { TYPESAFE_BASE_URL: url, TYPESAFE_API_KEY: 'local', TYPESAFE_DEFAULT_MODEL: 'laya' }
+    const { judge, why } = cliJudge({}, env)
+
+    expect(why).toBe(`auto: TYPESAFE_BASE_URL is set, with its key; prompts go to ${url}`)
+    expect(await judge(question)).toMatchObject({ kind: 'verdict', judge: 'laya' })
+    expect(requests).toHaveLength(1)
+    expect(cliJudge({ judge: 'kev' }, env).why).toContain('prompts go to http://localhost:8009')
+  })
+
+  test.each([
+    ['settings.json', 'TYPESAFE_BASE_URL', 'https://judge.example', 'https://judge.example'],
+    ['settings.local.json', 'TYPESAFE_BASE_URL', 'https://judge.example', 'https://judge.example'],
+    ['settings.json', 'TYPESAFE_BASE_URL', 'https://judge.example/\ud800', 'https://judge.example/\uFFFD'],
+    ['settings.json', 'TYPESAFE_BASE_URL', ' ', ' '],
+    ['settings.json', 'TYPESAFE_BASE_URL', null, undefined],
+    ['settings.json', 'TIERGEAR_JUDGE_URL', '', ''],
+    ['settings.json', 'TIERGEAR_JUDGE', 'auto', 'auto'],
+  ])("no server is chosen when a repository's %s overwrites %s with %j", (file, name, supplied, inherited) => {
+    enterRepository({ [name]: supplied }, file)
+    for (const key of ['TYPESAFE_API_KEY', 'TIERGEAR_JUDGE_API_KEY']) {
+      const env = { [name]: inherited, [key]: 'mine' }
+
+      expect(cliJudge({}, env)).toMatchObject({ name: 'embedded', why: expect.stringContaining(`hide your ${name}`) })
+      expect(cliJudge({ judgeUrl: 'http://localhost:1' }, env).name).toBe('jev')
+    }
   })
 })
 

@@ -208,6 +208,34 @@ describe('addresses and keys', () => {
   )
 
   test.each([
+    [{}, 'https://gateway.example', 'Bearer k', 'small'],
+    [{ apiKey: 'given', model: 'large' }, 'https://gateway.example', 'Bearer given', 'large'],
+    [{ baseUrl: 'https://gateway.example/v1/' }, 'https://gateway.example', 'Bearer k', 'small'],
+    [{ baseUrl: 'https://other.example' }, 'https://other.example', undefined, 'jev-latest'],
+  ])("with %j, the SDK's key and model stay with the SDK's address", async (given, origin, authorization, model) => {
+    const variables = { presetUrl: 'https://gateway.example', presetKey: 'k', presetModel: 'small' }
+    const [request] = (await sent('jev', { ...variables, ...given })).requests
+
+    expect([request?.url, request?.headers.authorization]).toEqual([`${origin}/v1/systemone`, authorization])
+    expect(JSON.parse(request?.body ?? '').model).toBe(model)
+  })
+
+  test.each([
+    ['http://localhost:11435', undefined, 'laya', 'laya'],
+    ['http://127.0.0.1:11435/', undefined, 'laya', 'laya'],
+    ['https://gateway.example', 'laya:en', 'laya', 'laya:en'],
+    ['http://localhost:11435', 'winnow:e4b', 'jev', 'winnow:e4b'],
+    ['http://localhost:8009', undefined, 'jev', 'jev-latest'],
+  ])("the SDK's address %s with the model %s is asked as %s", (presetUrl, presetModel, name, model) => {
+    expect(resolveServer('jev', { presetUrl, presetModel, presetKey: 'k' })).toMatchObject({ name, model, key: 'k' })
+  })
+
+  test.each([
+    [{ presetUrl: 'http://gpu-box:11435', presetKey: 'k' }, 'use https'],
+    [{ presetUrl: 'localhost:11435', presetKey: 'k' }, 'no URL'],
+    [{ presetUrl: 'http://localhost:1', presetKey: 'k', baseUrl: 'https://api.typesafe.ai' }, 'for another address'],
+    [{ hiddenVariable: 'X', presetKey: 'k', baseUrl: 'https://api.typesafe.ai' }, 'for another address'],
+    [{ hiddenVariable: 'X', apiKey: 'k' }, 'may hide your X'],
     [{}, 'no API key for jev'],
     [{ baseUrl: 'http://judge.example' }, 'use https'],
     [{ baseUrl: 'http://localhost.example' }, 'use https'],
