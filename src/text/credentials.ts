@@ -1,8 +1,10 @@
-export type Span = readonly [start: number, end: number]
+import { findLabelled } from './labelled'
+import type { Span } from './words'
 
-const LABEL =
-  '(?:pass(?:word|wd|phrase)|[_-]pass|pwd|secret|token|credentials?|[_-]auth|(?:api|access|account|private|[_-])key|密码|密碼|パスワード|비밀번호|пароль)'
-const QUOTED = String.raw`"(?:[^"\\\r\n]|\\.){1,500}|'[^'\r\n]{1,500}`
+const ARGUMENT = String.raw`"[^"\r\n]{1,200}|'[^'\r\n]{1,200}|[^\s-]\S*`
+/** Commands that take a password after a flag of one letter. */
+const CLIENT =
+  'login|sshpass|(?:redis|valkey)-cli|mongo[a-z]*|mysql[a-z]*|mariadb|sqlcmd|ldap[a-z]+|(?:un)?zip|7za?|(?:un)?rar|ipmitool|ssh-keygen|mosquitto_[ps]ub'
 
 /**
  * What to hide is the group `secret`, or else the whole match. Each pattern starts at a literal, and a repetition that
@@ -17,11 +19,22 @@ const PATTERNS: readonly RegExp[] = [
   /\b(?:authorization|cookie)["']?[ \t]{0,8}:[ \t]{0,8}["']?(?<secret>(?:basic|bearer|token) [^\s"']+|[\w.-]{1,80}=[^\r\n"']+)/dgi,
   /\bbearer (?<secret>[\w.~+/=-]{16,})/dgi,
   /\s(?:-u|--user)[ =]["']?[^\s:]{1,200}:(?<secret>[^\s"']+)/dg,
-  /\bmysql\w{0,8} [^\r\n]{0,200}?(?<= )-p(?<secret>\S+)/dg,
-  new RegExp(String.raw`--(?:password|token|secret|api-key) (?<secret>${QUOTED}|[^\s-]\S*)`, 'dgi'),
-  new RegExp(String.raw`${LABEL}\\?["']?[ \t]{0,8}(?:=>|:=|[:=：])[ \t]{0,8}(?<secret>${QUOTED}|[!-~]{4,})`, 'dgi'),
-  // In a sentence, only a value with a digit or a symbol inside: "the password is wrong" is no credential.
-  /\b(?:password|passphrase|secret|token|key) (?:is |was )?["'`]?(?<secret>(?=[a-z]{0,40}(?:\d|[!@#$%^&*][!-~]))[!-~]{6,})/dgi,
+  /:(?<=[\w]:)(?!\d*\/)(?<secret>[^\s:]{1,100})@(?:tcp|unix|\(|[a-z\d[])/dgi,
+  /\b(?:sqlplus|expdp|impdp|rman|conn(?:ect)?|jdbc:oracle:\w{1,8}:)[^\r\n/]{1,60}\/(?<secret>[^\s/@]{1,100})@/dgi,
+  new RegExp(
+    String.raw`(?:\b(?:${CLIENT})\b|\s(?:-[uU]|--user(?:name)?)\b)[^\r\n]{0,200}?(?<= )-[pPawN] ?(?<secret>${ARGUMENT})`,
+    'dg',
+  ),
+  new RegExp(`--(?:token|api-key) (?<secret>${ARGUMENT})`, 'dgi'),
+  // The arguments of a call that signs in, from the second if it is quoted.
+  /(?:log_?[io]n|sign_?in|auth|connect|\bpdo|mysqli|wifi\.begin)\w{0,30} ?[=:]? ?[([][^()\r\n]{0,200}?, ?(?<secret>["'][^\r\n]{0,200}["'])/dgi,
+  /\bb?crypt\.\w{1,20}\(b?["'](?<secret>[^"'\r\n]{1,200})/dg,
+  // What follows a user's name where a password is expected.
+  /\b(?:(?:log ?in|account|user(?:name)?)(?::| is| with| as) [^\s/]{1,80} ?\/|(?:log(?:ged)?|sign(?:ed)?) ?in (?:as|with) \S{1,80} (?:with|using|\/)|u: ?\S{1,80} \/?p:) ?(?<secret>\S+)/dgi,
+  /(?:\b(?:net user|add_user) \S{1,80} |\s-U ?[^\s%]{1,80}%|^[\w.*-]{1,200}:\d{2,5}:[\w*-]{1,80}:[\w*-]{1,80}:|^AUTH )(?<secret>\S+)/dgm,
+  /\becho (?<secret>[^|\r\n]{1,200})\| ?sudo -S/dg,
+  // In a sentence, only a value with a digit or a symbol inside: "the key is wrong" is no credential.
+  /\b(?:secret|token|key|pin) (?:is |was |to )?["'`]?(?<secret>(?=[a-z]{0,40}(?:\d|[!@#$%^&*][!-~]))[!-~]{6,}|\d{4,})/dgi,
 ]
 
 const LONG_RUN = /(?<![\w+/=-])[\w+/=-]{20,}/g
@@ -40,7 +53,7 @@ function looksGenerated(run: string): boolean {
 
 /** Where `text` holds something like a credential, by start. Spans may overlap. A hash or an id may be taken for one. */
 export function findCredentials(text: string): Span[] {
-  const spans: Span[] = []
+  const spans = findLabelled(text)
   for (const pattern of PATTERNS) {
     for (const { indices } of text.matchAll(pattern)) {
       const span = indices?.groups?.secret ?? indices?.[0]

@@ -1,7 +1,7 @@
 import { findCredentials } from './credentials'
 import { GAP } from './cut'
+import { MARKER } from './words'
 
-const MARKER = '[REDACTED]'
 /** How much of each end of a long text is kept: more than anything stores or sends. */
 const END_LENGTH = 4000
 /** How far past a kept end the search looks: the length of the longest credential, a private key. */
