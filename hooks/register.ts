@@ -4,8 +4,8 @@ import { withCompaction } from '../src/costs/ledger'
 import { rate } from '../src/judges/embedded/judge'
 import { careForCache } from './cache/care'
 import { requireHost } from './session/facts'
-import { closeSession, sessionOf } from './session/open'
-import { beforeResume } from './session/own-model'
+import { closeSession, openSoon, sessionOf } from './session/open'
+import { onOwnModel } from './session/own-model'
 import { save } from './session/save'
 import { settle } from './session/savings'
 import { activeSession, newPlugin } from './session/state'
@@ -39,18 +39,20 @@ export const register: Register = (on, options) => {
     return next(e)
   })
 
-  on('classic.SessionStart', { source: ['clear', 'resume', 'fork'] }, async ($, e, next) => {
-    if (plugin.isHostTooOld === undefined && e.source !== 'clear') {
-      await beforeResume($, plugin, e.source === 'resume' ? e.session_id : undefined)
-    }
-    // Inside a process these start another conversation with no `session.start`, and drawing may not read files.
-    else if (plugin.isBandDrawn) $.clock.after(0, () => sessionOf($, plugin).then(() => $.ui.invalidate('ui.render')))
+  // These start another conversation with no `session.start`, and drawing may not open it, since that reads files.
+  on('classic.SessionStart', { source: ['clear', 'resume', 'fork'] }, ($, e, next) => {
+    if (plugin.isBandDrawn) openSoon($, plugin)
 
     return next(e)
   })
 
-  on('session.load', async ($, e, next) => {
-    if (e.id !== undefined && !e.messages) await beforeResume($, plugin, e.id)
+  on('classic.PostModelSwitch', { source: 'resume' }, async ($, e, next) => {
+    plugin.restoredTo = e.to_model
+    // The host may restore the model after the conversation was opened on the one before.
+    if (await plugin.opening) {
+      await closeSession($, plugin)
+      openSoon($, plugin)
+    }
 
     return next(e)
   })
@@ -61,10 +63,11 @@ export const register: Register = (on, options) => {
     return next(e)
   })
 
-  on('turn.step', async function* ($, e, next) {
+  on('turn.step', async function* ($, asked, next) {
     const session = await sessionOf($, plugin)
-    if (!session) return yield* next(e)
-    if (e.agentId !== undefined) return yield* subagentStep($, session, e, next)
+    if (!session) return yield* next(asked)
+    if (asked.agentId !== undefined) return yield* subagentStep($, session, asked, next)
+    const e = onOwnModel(plugin, asked)
     if (session.conversation.isOn) return yield* mainStep($, session, e, next)
     session.conversation.ranUnrouted(modelNamed(e.model))
 

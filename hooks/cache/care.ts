@@ -8,6 +8,7 @@ import { idOf } from '../../src/routing/account'
 import { heldModelOf } from '../../src/routing/state'
 import { thousands } from '../../src/text/counts'
 import { save } from '../session/save'
+import { LIFETIMES_MS } from '../session/savings'
 import { activeSession, type Session, sayOnce } from '../session/state'
 
 const PING = 'This only keeps the prompt cache warm. Reply with "ok" and do nothing else.'
@@ -15,7 +16,6 @@ const PING_TOKENS = 16
 const PING_TIMEOUT_MS = 30_000
 /** How far into the cache's life a ping goes out: at 4.5 minutes of 5, or 54 of 60. */
 const SHARE_WAITED = 0.9
-const LIFETIMES_MS = { '5m': 300_000, '1h': 3_600_000 }
 
 const DEFAULT_COMPACT_TOKENS = 400_000
 /** Under this, the system prompt and a summary would leave little to gain. */

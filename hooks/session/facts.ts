@@ -1,4 +1,4 @@
-import type { EngineInterface, SessionCost } from 'claude-code'
+import type { EngineInterface, SessionUsage } from 'claude-code'
 import type { Conversation, Facts } from '../../src/conversation/conversation'
 import { filled } from '../../src/core/json'
 import { FAMILIES, modelNamed, traitsOf } from '../../src/core/models'
@@ -38,9 +38,12 @@ async function readAliases($: EngineInterface): Promise<Aliases> {
   })
 }
 
-export type Configuration = Pick<Facts, 'ownModel' | 'isModelFixed' | 'limits' | 'standingEfforts'> & {
+export type Configuration = {
+  facts: Pick<Facts, 'ownModel' | 'isModelFixed' | 'limits' | 'standingEfforts'>
   /** `--model` was given. The only trace of it is a model row that the settings do not explain. */
   isModelNamed: boolean
+  /** By its full id, which is also how the host names a model that it restored. */
+  isNamedById: boolean
 }
 
 export async function readConfiguration($: EngineInterface): Promise<Configuration> {
@@ -56,13 +59,15 @@ export async function readConfiguration($: EngineInterface): Promise<Configurati
   const isExplained = row.startsWith('default') || row === (fromEnvironment || filled(settings.model))?.toLowerCase()
   const isModelFixed = isOpusPlan(row)
 
-  return {
+  const isModelNamed = !isExplained && !isModelFixed
+  const facts = {
     ownModel: modelNamed(ownModel),
     isModelFixed,
     limits: limitsIn(settings, rowOf('thinking') === false || isThinkingOffIn(settings, thinkingTokens)),
     standingEfforts: standingEffortsIn(settings),
-    isModelNamed: !isExplained && !isModelFixed,
   }
+
+  return { facts, isModelNamed, isNamedById: isModelNamed && row === ownModel.toLowerCase() }
 }
 
 function presenceOn(surfaces: readonly string[], { isStopTaken }: Plugin): Pick<Facts, 'isAttended' | 'maySpeak'> {
@@ -91,14 +96,17 @@ function hasSmallerWindow({ facts, setup: { rules } }: Conversation): boolean {
   return models.some(model => traitsOf(idOf(model, facts)).window < ownWindow)
 }
 
-/** Brings the facts that change between prompts up to date, and gives the session's cost, which comes with them. */
+/** Brings the facts that change between prompts up to date, and gives what the ledger needs, which comes with them. */
 export async function refreshFacts(
   $: EngineInterface,
   session: Session,
   promptLength: number,
-): Promise<SessionCost | undefined> {
+): Promise<Pick<SessionUsage, 'cost' | 'promptCache'>> {
   const { facts } = session.conversation
-  const [{ context, rateLimits, cost }, surfaces] = await Promise.all([$.session.usage(), $.session.surfaces()])
+  const [{ context, rateLimits, cost, promptCache }, surfaces] = await Promise.all([
+    $.session.usage(),
+    $.session.surfaces(),
+  ])
   // Estimating the size takes up to a tenth of a second, so it is done only when a model might not hold it.
   const estimate =
     context.tokens === undefined && hasSmallerWindow(session.conversation)
@@ -108,5 +116,5 @@ export async function refreshFacts(
   Object.assign(facts, presenceOn(surfaces, session.plugin))
   noteLimits($, session, rateLimits)
 
-  return cost
+  return { cost, promptCache }
 }

@@ -10,9 +10,8 @@ import { parseTables } from '../../src/records/tables-file'
 import { parseOptions } from '../../src/routing/options'
 import { readConfiguration, readFacts, readHome } from './facts'
 import { readLaunchFloor, readSettingsFile } from './files'
-import { settleOwnModel } from './own-model'
 import { refreshProject } from './project'
-import { readPast, resume } from './resume'
+import { resume } from './resume'
 import { finishSaving, readKept } from './save'
 import { type Plugin, type Session, sayOnce } from './state'
 import { readIsOn, readRecord } from './store'
@@ -36,12 +35,13 @@ async function hasAnswered($: EngineInterface): Promise<boolean> {
 }
 
 async function begin($: EngineInterface, session: Session, isModelNamed: boolean, hasCommands: boolean): Promise<void> {
-  const { conversation, home, id } = session
+  const { conversation, home, id, plugin } = session
   // A conversation of commands alone may hold a pick or a floor.
   const record = hasCommands ? await readRecord($, id) : undefined
   const floor = home ? await readLaunchFloor($, home).catch(() => undefined) : undefined
   if (record) conversation.restore(record)
-  if (isModelNamed) conversation.apply({ kind: 'manualChange' })
+  if (plugin.standIn?.model === conversation.facts.ownModel) conversation.facts.ownModel = plugin.standIn.ownModel
+  else if (isModelNamed) conversation.apply({ kind: 'manualChange' })
   if (floor) conversation.apply({ kind: 'launch', tier: floor.tier, ceiling: floor.ceiling })
   else conversation.state.decision = undefined
 }
@@ -49,9 +49,7 @@ async function begin($: EngineInterface, session: Session, isModelNamed: boolean
 async function open($: EngineInterface, plugin: Plugin): Promise<Session | undefined> {
   if (plugin.isHostTooOld) return undefined
   const id = await $.session.id()
-  const past = await readPast($, id)
-  await settleOwnModel($, plugin, past.ownModel)
-  const [turns, home, { isModelNamed, ...configuration }, facts, isOn, kept] = await Promise.all([
+  const [turns, home, configuration, facts, isOn, kept] = await Promise.all([
     $.session.turns(),
     readHome($),
     readConfiguration($),
@@ -68,7 +66,7 @@ async function open($: EngineInterface, plugin: Plugin): Promise<Session | undef
       log: line => log.add(line),
       isShadow: plugin.options.shadow === true,
     },
-    newConversationState({ ...facts, ...configuration }, savingsSince(Date.now())),
+    newConversationState({ ...facts, ...configuration.facts }, savingsSince(Date.now())),
   )
   conversation.isOn = isOn
   const written = { queue: Promise.resolve(), reported: 0 }
@@ -84,8 +82,9 @@ async function open($: EngineInterface, plugin: Plugin): Promise<Session | undef
   if (kept) {
     Object.assign(conversation.state, kept.conversation, { facts: { ...kept.conversation.facts, ...facts } })
     session.health = kept.health
-  } else if (turns > 0 && (await hasAnswered($))) await resume($, session, past.record, plugin.heldModel?.isNamed)
-  else await begin($, session, isModelNamed, turns > 0)
+    plugin.standIn = kept.standIn
+  } else if (turns > 0 && (await hasAnswered($))) await resume($, session, configuration)
+  else await begin($, session, configuration.isModelNamed, turns > 0)
   for (const subagent of plugin.subagents.values()) subagent.conversation = conversation
 
   return session
@@ -115,4 +114,8 @@ export async function closeSession($: EngineInterface, plugin: Plugin): Promise<
   plugin.opening = undefined
   plugin.session = undefined
   if (session) await finishSaving($, session)
+}
+
+export function openSoon($: EngineInterface, plugin: Plugin): void {
+  $.clock.after(0, () => sessionOf($, plugin).then(() => $.ui.invalidate('ui.render')))
 }

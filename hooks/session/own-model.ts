@@ -1,48 +1,69 @@
-import type { EngineInterface } from 'claude-code'
-import { isSameFamily, type ModelName } from '../../src/core/models'
-import { statusFile } from '../../src/records/paths'
-import { readConfiguration, readHome } from './facts'
-import type { Plugin } from './state'
-import { readRecord } from './store'
+import type { EngineInterface, TurnStepInput } from 'claude-code'
+import { filled } from '../../src/core/json'
+import { isSameFamily, type ModelName, modelNamed, shortNameOf } from '../../src/core/models'
+import type { SessionRecord } from '../../src/records/session-record'
+import { type Configuration, readConfiguration } from './facts'
+import type { Plugin, Session } from './state'
+
+/** What is left of a conversation's earlier processes. */
+export type Past = { record?: SessionRecord; ownModel?: ModelName }
 
 /**
  * Claude Code resumes a conversation on whichever model answered last, which after routing is not the user's own, and
- * then compacts with it, names it to the model and hands it to subagents. It does not where ANTHROPIC_MODEL is set. So
- * that is set for the moment of the resume, and stays only if the conversation's own model is not the standing one.
+ * then compacts with it, names it to the model and hands it to subagents. Choosing the model that the user's settings
+ * already name undoes that, and leaves their file as it is. Returns the model that the host is on afterwards.
  */
-async function hold($: EngineInterface, plugin: Plugin): Promise<void> {
-  if (plugin.heldModel || (await $.env.get('ANTHROPIC_MODEL'))) return
-  const { ownModel, isModelNamed } = await readConfiguration($)
-  plugin.heldModel = { standing: ownModel, isNamed: isModelNamed }
-  await $.env.set('ANTHROPIC_MODEL', ownModel)
+async function backToSettings($: EngineInterface, plugin: Plugin): Promise<ModelName> {
+  const value = filled((await $.settings.read({ source: 'user' })).model) ?? 'default'
+  plugin.isOwnSwitchDue = true
+  const result = await $.config.set({ key: 'model', value }).catch(() => undefined)
+  if (!result || result.deny !== undefined) plugin.isOwnSwitchDue = false
+
+  return modelNamed(await $.session.model())
 }
 
-async function release($: EngineInterface, plugin: Plugin): Promise<void> {
-  if (plugin.heldModel) await $.env.set('ANTHROPIC_MODEL', undefined)
-  plugin.heldModel = undefined
+/** No event tells of it at a terminal's start, or when the model is the same. There the sign is a full id. */
+function isRestored(
+  { plugin, conversation }: Session,
+  { facts: { ownModel }, isNamedById }: Configuration,
+  past: Past,
+): boolean {
+  if (plugin.restoredTo === ownModel || plugin.standIn?.model === ownModel) return true
+  const entries = past.record?.twin.real.entries ?? {}
+  const hasRunOn = Object.keys(entries).length === 0 || shortNameOf(ownModel) in entries
+  const isOwn = isSameFamily(ownModel, past.ownModel ?? ownModel)
+
+  return isNamedById && (isOwn || (conversation.facts.maySpeak === true && hasRunOn))
 }
 
-async function wasRouted($: EngineInterface, id: string): Promise<boolean> {
-  const home = await readHome($)
-
-  return (home !== undefined && (await $.fs.exists(statusFile(home, id)))) || (await readRecord($, id)) !== undefined
-}
-
-/** Call before Claude Code loads a conversation. A fork has no `id` yet that would say where it comes from. */
-export async function beforeResume($: EngineInterface, plugin: Plugin, id?: string): Promise<void> {
-  await release($, plugin)
-  if (id === undefined || (await wasRouted($, id))) await hold($, plugin)
-}
-
-/** Call once it is loaded, with the own model that was kept for it. */
-export async function settleOwnModel(
+/** Puts a resumed conversation on its own model. False when the host's model is one that the user named for it. */
+export async function reclaimOwnModel(
   $: EngineInterface,
-  plugin: Plugin,
-  ownModel: ModelName | undefined,
-): Promise<void> {
-  const { heldModel } = plugin
-  if (!heldModel || heldModel.isSettled) return
-  heldModel.isSettled = true
-  const isOther = ownModel !== undefined && !heldModel.isNamed && !isSameFamily(ownModel, heldModel.standing)
-  await $.env.set('ANTHROPIC_MODEL', isOther ? ownModel : undefined)
+  session: Session,
+  configuration: Configuration,
+  past: Past,
+): Promise<boolean> {
+  const { plugin, conversation } = session
+  if (!isRestored(session, configuration, past)) return !configuration.isModelNamed
+  const restored = configuration.facts.ownModel
+  const ownModel = past.ownModel ?? (plugin.standIn?.model === restored ? plugin.standIn.ownModel : restored)
+  const model = isSameFamily(restored, ownModel) ? restored : await backToSettings($, plugin)
+  const { facts } = await readConfiguration($)
+  plugin.standIn = { model, ownModel: isSameFamily(model, ownModel) ? model : ownModel }
+  Object.assign(conversation.facts, facts, { ownModel: plugin.standIn.ownModel })
+
+  return true
+}
+
+/** A step as the host would have raised it, had it been possible to give it back the conversation's own model. */
+export function onOwnModel({ standIn }: Plugin, e: TurnStepInput): TurnStepInput {
+  return e.model === standIn?.model ? { ...e, model: standIn.ownModel } : e
+}
+
+/** In the transcript, the own model outlasts the record and follows a fork. By the id, a fork finds its parent's record. */
+export function keepInTranscript($: EngineInterface, { id, conversation }: Session): Promise<unknown> {
+  return Promise.all([
+    $.state.set({ plugin: 'tiergear', key: 'ownModel' }, conversation.facts.ownModel, { lasts: 'transcript' }),
+    $.state.set({ plugin: 'tiergear', key: 'sessionId' }, id, { lasts: 'transcript' }),
+  ])
 }

@@ -1,27 +1,15 @@
 import type { EngineInterface } from 'claude-code'
-import type { ModelName } from '../../src/core/models'
 import { isCommandRow } from '../../src/host/commands'
 import { type FinishedTurn, type Memory, NO_MEMORY, remember, withPick } from '../../src/judges/memory'
-import type { SessionRecord } from '../../src/records/session-record'
 import { isPlainModelId } from '../../src/records/tables-file'
+import type { Configuration } from './facts'
+import { type Past, reclaimOwnModel } from './own-model'
 import type { Session } from './state'
 import { readRecord } from './store'
 
 const MESSAGES_READ = 200
 
-/** What is left of a conversation's earlier processes. */
-type Past = { record?: SessionRecord; ownModel?: ModelName }
-
-/** In the transcript, the own model outlasts the record and follows a fork. By the id, a fork finds its parent's record. */
-export function keepInTranscript($: EngineInterface, { id, conversation }: Session): Promise<unknown> {
-  return Promise.all([
-    $.state.set({ plugin: 'tiergear', key: 'ownModel' }, conversation.facts.ownModel, { lasts: 'transcript' }),
-    $.state.set({ plugin: 'tiergear', key: 'sessionId' }, id, { lasts: 'transcript' }),
-  ])
-}
-
-export async function readPast($: EngineInterface, id: string): Promise<Past> {
-  if ((await $.session.turns()) === 0) return {}
+async function readPast($: EngineInterface, id: string): Promise<Past> {
   const [own, kept, parent] = await Promise.all([
     readRecord($, id),
     $.state.get({ plugin: 'tiergear', key: 'ownModel' }),
@@ -50,12 +38,11 @@ export async function recall($: EngineInterface, taskAge: number | undefined): P
   return turns.slice(taskAge === undefined ? 0 : -taskAge - 1).reduce(remember, NO_MEMORY)
 }
 
-export async function resume(
-  $: EngineInterface,
-  { conversation }: Session,
-  record: SessionRecord | undefined,
-  isModelNamed: boolean | undefined,
-): Promise<void> {
+export async function resume($: EngineInterface, session: Session, configuration: Configuration): Promise<void> {
+  const { conversation } = session
+  const past = await readPast($, session.id)
+  const { record } = past
+  const isOnOwnModel = await reclaimOwnModel($, session, configuration, past)
   if (record?.routing.session.hasSent) conversation.restore(record)
   else conversation.ranUnrouted(conversation.facts.ownModel)
   const { isManual, pick, tier } = conversation.routing.session
@@ -63,6 +50,6 @@ export async function resume(
   const isTaskDropped = record?.taskAge === undefined && (isManual || pick)
   const memory = isTaskDropped ? NO_MEMORY : await recall($, record?.taskAge)
   conversation.state.memory = pick && tier ? withPick(memory, tier) : memory
-  if (isModelNamed) conversation.apply({ kind: 'manualChange' })
+  if (!isOnOwnModel) conversation.apply({ kind: 'manualChange' })
   else if (tier) conversation.apply({ kind: 'resumed' })
 }

@@ -6,12 +6,15 @@ import type { JudgeHealth } from '../../src/judges/health'
 import { latestStatusFile, logFile, statusFile } from '../../src/records/paths'
 import { telemetryOf } from '../../src/records/telemetry'
 import { replaceFile, writeLog } from './files'
-import { keepInTranscript } from './resume'
-import { type Session, sayOnce, showNotices } from './state'
+import { keepInTranscript } from './own-model'
+import { type Plugin, type Session, sayOnce, showNotices } from './state'
 import { pruneRecords, writeRecord } from './store'
 
 /** All that a reload would otherwise lose. A reload can also be an update, so another format is not read. */
-type Kept = { format: typeof KEPT_FORMAT; conversation: ConversationState; health: JudgeHealth }
+type Kept = { format: typeof KEPT_FORMAT; conversation: ConversationState; health: JudgeHealth } & Pick<
+  Plugin,
+  'standIn'
+>
 
 const KEPT_FORMAT = 2
 // The store is one file for all sessions and costs the most to write, so a burst of changes shares one write.
@@ -80,13 +83,18 @@ export async function keepOwnModel($: EngineInterface, session: Session): Promis
 /** Redraws, and copies the session to the host's state and to disk. Never await it on a request's path. */
 export function save($: EngineInterface, session: Session): Promise<void> {
   showNotices($, session)
+  reportDecisions($, session)
   $.ui.invalidate('ui.render')
   session.written.recordTimer ??= $.clock.after(RECORD_DELAY_MS, () => finishSaving($, session))
 
   return enqueue($, session, () => {
     const { id, conversation, health, home } = session
-    const kept: Kept = { format: KEPT_FORMAT, conversation: conversation.state, health }
-    reportDecisions($, session)
+    const kept: Kept = {
+      format: KEPT_FORMAT,
+      conversation: conversation.state,
+      health,
+      standIn: session.plugin.standIn,
+    }
 
     return Promise.all([
       $.state.set({ plugin: 'tiergear', key: 'kept' }, { sessionId: id, json: JSON.stringify(kept) }),

@@ -63,12 +63,15 @@ export type Watch = { fault?: RouteFault }
 /** All of the plugin's state. `register` makes it, and what is not in `session` outlasts a `/clear`. */
 export type Plugin = {
   options: PluginOptions
-  /** Unknown until the process has started. */
   isHostTooOld?: boolean
   opening?: Promise<Session | undefined>
   session?: Session
-  /** tiergear has set ANTHROPIC_MODEL, to keep a resumed conversation on its own model. */
-  heldModel?: { standing: ModelName; isNamed: boolean; isSettled?: boolean }
+  /** The model that the host said it restored for a resumed conversation. */
+  restoredTo?: string
+  /** A model that a resume left the host on, which nobody named, and the own model that it stands for. */
+  standIn?: { model: ModelName; ownModel: ModelName }
+  /** The next change of model is tiergear's, and no choice of the user's. */
+  isOwnSwitchDue?: boolean
   /** CLAUDE_CODE_EFFORT_LEVEL is set, which Claude Code ranks above every other choice of effort. */
   isEffortInEnvironment?: boolean
   /** Another plugin answers Stop before tiergear can, so a paused turn would not be resumed. */

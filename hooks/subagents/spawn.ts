@@ -146,6 +146,7 @@ export async function spawn(
       briefing: isKept ? { ...briefing, assessment: { reason: 'named' } } : briefing,
       isRouted: isWanted && !exempt && !isKept,
       isLogged: isWanted || plugin.options.verifier === 'all',
+      isInheriting: e.fork || (result.model === e.parentModel && namer !== 'model' && !tierOfAgent(agent)),
       contextTokens,
     })
     if (briefing.calls) subagent.charge(conversation.bookJudges(briefing.calls))

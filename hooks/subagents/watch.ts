@@ -9,6 +9,7 @@ import { asksForEscalation } from '../../src/delegation/setbacks'
 import { completer } from '../judge'
 import { refreshFacts } from '../session/facts'
 import { sessionOf } from '../session/open'
+import { onOwnModel } from '../session/own-model'
 import { save } from '../session/save'
 import { activeSession, type Plugin, type Session } from '../session/state'
 import { reportOf, stopOf } from '../turn/end'
@@ -40,13 +41,14 @@ async function saving<Result>($: EngineInterface, session: Session, act: () => R
 export async function* subagentStep(
   $: EngineInterface,
   session: Session,
-  e: TurnStepInput,
+  asked: TurnStepInput,
   next: NextStep,
 ): StepStream {
   const { plugin, conversation } = session
   plugin.openSteps += 1
   try {
-    const subagent = await subagentAt($, plugin, e)
+    const subagent = await subagentAt($, plugin, asked)
+    const e = subagent?.spawned.isInheriting ? onOwnModel(plugin, asked) : asked
     if (subagent) {
       const plan = await saving($, session, () => subagent.plan(sentIn(e)))
 
@@ -121,7 +123,8 @@ export function watchSubagents(on: On, plugin: Plugin): void {
   on('agent.spawn', async ($, e, next) => {
     const session = await sessionOf($, plugin)
 
-    return session?.conversation.isOn ? spawn($, session, e, next) : next(e)
+    // Even while tiergear is off, a subagent must not inherit a model that only stands in for the own one.
+    return session && (session.conversation.isOn || plugin.standIn) ? spawn($, session, e, next) : next(e)
   })
 
   on('tool.call', { tool: 'Agent' }, async (_$, e, next) => {

@@ -68,7 +68,8 @@ export function tellOfEffort($: EngineInterface, { efforts }: Plugin, effort: Ef
 }
 
 /** Only the output says what the picker chose. It counts after one of the two commands, since any command can print. */
-export function watchEffortChoices(on: On, { options, efforts }: Plugin): void {
+export function watchEffortChoices(on: On, plugin: Plugin): void {
+  const { options, efforts } = plugin
   if (options.effortPerModel !== true) return
   on('command.run', { command: ['effort', 'model'] }, (_$, e, next) => {
     efforts.isChoosing = true
@@ -81,7 +82,7 @@ export function watchEffortChoices(on: On, { options, efforts }: Plugin): void {
     const effort = efforts.isChoosing && output ? effortChosenIn(output) : undefined
     if (output) efforts.isChoosing = false
     if (effort) {
-      await rememberEffort($, shortNameOf(await $.session.model()), effort)
+      await rememberEffort($, shortNameOf(plugin.standIn?.ownModel ?? (await $.session.model())), effort)
       Object.assign(efforts, { seen: undefined, isPastLaunch: true })
     }
 

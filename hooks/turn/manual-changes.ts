@@ -1,7 +1,7 @@
 import type { EngineInterface, On } from 'claude-code'
 import { ownValuesChosen } from '../../src/conversation/by-hand'
 import { EFFORTS, oneOf } from '../../src/core/tiers'
-import { commandOutputIn, isManualChange } from '../../src/host/commands'
+import { commandOutputIn, isManualChange, isModelChange } from '../../src/host/commands'
 import { readConfiguration } from '../session/facts'
 import { sessionOf } from '../session/open'
 import { save } from '../session/save'
@@ -9,11 +9,12 @@ import type { Plugin } from '../session/state'
 
 const BY_THE_USER: readonly string[] = ['command', 'picker', 'sdk']
 
-async function noteChange($: EngineInterface, plugin: Plugin): Promise<void> {
+async function noteChange($: EngineInterface, plugin: Plugin, isOfModel: boolean): Promise<void> {
   const session = await sessionOf($, plugin)
   if (!session?.conversation.isOn) return
-  const { isModelNamed: _, ...configuration } = await readConfiguration($)
-  Object.assign(session.conversation.facts, configuration)
+  const { facts } = await readConfiguration($)
+  if (isOfModel) Object.assign(plugin, { standIn: undefined, restoredTo: undefined })
+  Object.assign(session.conversation.facts, facts, { ownModel: plugin.standIn?.ownModel ?? facts.ownModel })
   ownValuesChosen(session.conversation, session.turn)
   save($, session)
 }
@@ -24,35 +25,38 @@ export function watchManualChanges(on: On, plugin: Plugin): void {
     const result = await next(e)
     // During a turn the terminal confirms a choice only in its footer, which no hook can read.
     const isNamed = plugin.session?.turn && e.command === 'effort' && oneOf([...EFFORTS, 'auto'], e.args)
-    if (isNamed || isManualChange(result.text ?? '')) await noteChange($, plugin)
+    if (isNamed || isManualChange(result.text ?? '')) await noteChange($, plugin, e.command === 'model')
 
     return result
   })
 
   // In the terminal the command has returned, with no text, before its dialog is answered.
   on('session.append', { door: 'command' }, async ($, e, next) => {
-    if (isManualChange(commandOutputIn(e.message.content[0]?.text) ?? '')) await noteChange($, plugin)
+    const output = commandOutputIn(e.message.content[0]?.text) ?? ''
+    if (isManualChange(output)) await noteChange($, plugin, isModelChange(output))
 
     return next(e)
   })
 
   // The picker's shortcut and the settings menu run no command, and raise no switch when the model is the same.
   on('config.set', { key: 'model' }, async ($, e, next) => {
+    const isOurs = plugin.isOwnSwitchDue
     const result = await next(e)
-    if (result.deny === undefined) await noteChange($, plugin)
+    if (!isOurs && result.deny === undefined) await noteChange($, plugin, true)
 
     return result
   })
 
   on('classic.PostModelSwitch', async ($, e, next) => {
-    if (BY_THE_USER.includes(e.source)) await noteChange($, plugin)
+    if (plugin.isOwnSwitchDue && e.source === 'command') plugin.isOwnSwitchDue = false
+    else if (BY_THE_USER.includes(e.source)) await noteChange($, plugin, true)
 
     return next(e)
   })
 
   on('config.set', { key: 'thinking' }, async ($, e, next) => {
     const result = await next(e)
-    if (plugin.session) plugin.session.conversation.facts.limits = (await readConfiguration($)).limits
+    if (plugin.session) plugin.session.conversation.facts.limits = (await readConfiguration($)).facts.limits
 
     return result
   })

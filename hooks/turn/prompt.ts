@@ -59,7 +59,7 @@ async function readFor(
 ): Promise<Requirement | undefined> {
   const [requirement] = await Promise.all([
     promptRequirement($, session, text, command),
-    refreshFacts($, session, text.length).then(cost => reconcile(session, cost)),
+    refreshFacts($, session, text.length).then(usage => reconcile(session, usage)),
   ])
 
   return requirement

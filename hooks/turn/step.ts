@@ -63,6 +63,7 @@ export async function* mainStep(
   turn.isForeignStep = !(await isOnOwnModel($, session, e))
   if (!turn.isForeignStep) noteOwnEffort(session, turn, asked, e)
   if (isFirst) await judgePrompt($, session, turn, next.signal)
+  if (next.signal.aborted) return yield* next(e)
 
   const plan = turn.plan(sentIn(e))
   if (plan.sent.effort === plan.own.effort) tellOfEffort($, session.plugin, plan.sent.effort)

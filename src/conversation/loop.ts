@@ -73,7 +73,7 @@ export abstract class Loop {
   blame({ sent, own }: StepPlan, fault: RouteFault): void {
     const isBlocked = this.block(sent, own, fault)
     const pause = isBlocked ? ` It is left alone for ${fault === 'busy' ? 'five minutes' : 'this session'}.` : ''
-    this.conversation.tell(`${pairOf(sent)} failed${this.label}, so ${pairOf(own)} took over.${pause}`)
+    this.conversation.tell(`${pairOf(sent)} failed${this.label}, so ${pairOf(own)} answered.${pause}`)
   }
 
   answered(plan: StepPlan, reply: Reply): void {
@@ -99,7 +99,8 @@ export abstract class Loop {
     // Claude Code goes on by itself from an answer that was cut short, and gives up if that keeps happening.
     if (reply.stopReason === 'max_tokens' && isRouted) {
       this.giveUp('model failed')
-      this.blame(plan, 'busy')
+      this.block(sent, own, 'busy')
+      conversation.tell(`${pairOf(sent)} ran out of output tokens${this.label}, so ${pairOf(own)} carries on.`)
     }
   }
 

@@ -38,6 +38,8 @@ export type Spawned = {
   /** tiergear chooses its model and effort. */
   isRouted: boolean
   isLogged: boolean
+  /** It takes its model from its parent. */
+  isInheriting: boolean
   contextTokens?: number
 }
 
@@ -113,7 +115,7 @@ export class Subagent extends Loop {
   escalate(cause: EscalationCause, to?: Course): boolean {
     const { course } = this
     if (!course || !this.spawned.isRouted || !this.conversation.isDeciding) return false
-    const next = to ?? escalated(course, this.policy)
+    const next = to ?? escalated(course, this.policy, this.isAwaitingTools && !this.conversation.facts.maySpeak)
     this.course = next
     if (next.sent === course.sent) return false
     this.run.isRising = true

@@ -104,7 +104,9 @@ export class Turn extends Loop {
       conversation.setup.rules.options.stuckFailures,
     )
     conversation.state.failures = failures
-    const reason = signal && conversation.apply({ kind: signal }, 'failures').decision?.reason
+    const reason =
+      signal &&
+      conversation.apply({ kind: signal, isModelOnly: !conversation.facts.maySpeak }, 'failures').decision?.reason
     const isAtTop = reason === 'stuck at max' || reason === 'at ceiling'
     if (!isAtTop || this.isToldToStop || !conversation.mayAct || !conversation.facts.maySpeak) return undefined
     this.isToldToStop = true

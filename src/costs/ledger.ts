@@ -107,3 +107,9 @@ export function withPing(ledger: Ledger, model: ModelName, at: number): Ledger {
 
   return withMainTwin(ledger, { ...twin, real: { ...twin.real, entries } })
 }
+
+export function withLifetime(ledger: Ledger, ttlMs: number): Ledger {
+  const { real, imagined } = mainTwinOf(ledger)
+
+  return withMainTwin(ledger, { real: { ...real, ttlMs }, imagined: { ...imagined, ttlMs } })
+}

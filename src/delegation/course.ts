@@ -59,7 +59,7 @@ export function startCourse({ agent, assessment, own, requirement = {} }: Subage
   const { tier } = decide(FRESH, event, policy).route
 
   const preset = isSearch && tier && isAbove('standard', tier) ? SEARCH : definedTier && tier === definedTier && own
-  const overriding = rules.effort ? [] : [{ most: { effort: top.effort ?? 'medium' } }]
+  const overriding = rules.effort ? [] : [{ most: { effort: (preset === own ? own : top).effort ?? 'medium' } }]
   const { state, route, decision } = decide(FRESH, event, {
     ...policy,
     overriding,
@@ -72,14 +72,15 @@ export function startCourse({ agent, assessment, own, requirement = {} }: Subage
 }
 
 /** The course one tier up, or as many as it takes to change a request. Its `sent` is unchanged if there is no way up. */
-export function escalated(course: Course, given: Policy): Course {
+export function escalated(course: Course, given: Policy, isModelOnly = false): Course {
   const top = topOf(course.own, given)
   const policy = { ...under(top, given), yielding: [{ least: { model: course.sent.model } }] }
   for (let { state } = course; ; ) {
     const { state: next, route, decision } = decide(state, { kind: 'failures' }, policy)
     const sent = sentOf(route, top, policy)
-    if (isHigher(sent, course.sent)) return { state: next, own: course.own, sent, tier: route.tier }
-    if (decision?.reason !== 'stuck') return { ...course, state: next }
+    const possible = isModelOnly ? { ...sent, effort: course.sent.effort ?? sent.effort } : sent
+    if (isHigher(possible, course.sent)) return { state: next, own: course.own, sent: possible, tier: route.tier }
+    if (decision?.reason !== 'stuck') return isModelOnly ? course : { ...course, state: next }
     state = next
   }
 }

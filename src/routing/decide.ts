@@ -51,7 +51,9 @@ function rule(state: RoutingState, event: RoutingEvent, policy: Policy): Ruling 
     case 'failures': {
       const failing = changed(anchored(state, policy), { task: { stuck: { ...task.stuck, isFailing: true } } })
 
-      return session.isManual ? state : lend(failing, policy)
+      return session.isManual
+        ? state
+        : { ...lend(failing, policy), latitude: { isAfresh: event.isModelOnly, isUpward: true } }
     }
     case 'recovered':
       return changed(state, { task: { stuck: task.stuck?.loan && { loan: task.stuck.loan } } })

@@ -33,8 +33,8 @@ export type RoutingEvent =
   | { kind: 'launch'; tier: Tier; ceiling?: Tier }
   /** A subagent starts. Without a tier it runs as it would have. */
   | { kind: 'delegated'; tier?: Tier; requirement?: Requirement }
-  /** The same tool call, or a check, has failed `stuckFailures` times in a row. */
-  | { kind: 'failures' }
+  /** The same tool call, or a check, has failed `stuckFailures` times in a row. `isModelOnly`: no new effort can be sent. */
+  | { kind: 'failures'; isModelOnly?: boolean }
   | { kind: 'recovered' }
   /** A tool call met one of the repository's rules. */
   | { kind: 'requirement'; requirement: Requirement }

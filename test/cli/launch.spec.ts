@@ -100,7 +100,7 @@ describe('the command', () => {
     world.write('project/.claude/tiergear.json', { floor: 'max' })
     expect(await tiergear(world, ['launch', EASY])).toMatchObject({
       stdout: 'claude --model opus --effort high\n',
-      stderr: 'tiergear: judged trivial, applied deep\n',
+      stderr: 'tiergear: judged none, applied deep\n',
     })
 
     world.write('project/.claude/tiergear.json', { ceiling: 'standard' })
@@ -108,11 +108,11 @@ describe('the command', () => {
     expect(await commandFor(world, HARD, '--min-tier', 'deep')).toBe('claude --model opus --effort high')
   })
 
-  test("follows a brief's marker, which sets no floor", async () => {
+  test("follows a brief's marker, which sets the floor", async () => {
     const world = await testWorld()
 
     expect(await commandFor(world, `[deep] ${EASY}`, '--worktree', '.')).toBe('claude --model opus --effort high')
-    expect(floors(world)).toEqual([])
+    expect(floors(world)).toMatchObject([{ tier: 'deep' }])
   })
 })
 

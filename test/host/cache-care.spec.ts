@@ -22,7 +22,7 @@ const unmarked = (value: unknown) => JSON.stringify(value, (key, held) => (key =
 /** A world whose copy of the plugin pings after 1/3000 of the cache's life: a tenth of a second, or 1.2 on a subscription. */
 async function hurried(options: object, script?: Script) {
   const world = await testWorld({ options: { ...options }, script })
-  const file = join(world.plugin, 'hooks/cache-care.ts')
+  const file = join(world.plugin, 'hooks/cache/care.ts')
   const source = readFileSync(file, 'utf8')
   expect(source).toContain('SHARE_WAITED = 0.9')
   world.write(file, source.replace('SHARE_WAITED = 0.9', 'SHARE_WAITED = 1 / 3000'))
@@ -99,7 +99,7 @@ describe('keeping the cache warm', () => {
         'utf8',
       ),
     )
-    expect(stored[`session:${session.id}`].routing.caches.sonnet.at).toBeGreaterThanOrEqual(pings[0].at)
+    expect(stored[`session:${session.id}`].twin.real.entries.sonnet.at).toBeGreaterThanOrEqual(pings[0].at)
     expect(session.notices()).toEqual([expect.stringContaining('A ping failed')])
   })
 

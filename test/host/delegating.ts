@@ -1,6 +1,7 @@
 import type { Tier } from '../../src/core/tiers'
 import type { ApiRequest, Reply } from '../rig/api'
 import { ALLOW_TOOLS, type Headless, startHeadless } from '../rig/headless'
+import { startTerminal, type Terminal } from '../rig/terminal'
 import { testWorld } from '../rig/test-world'
 import { until, type World, type WorldOptions } from '../rig/world'
 
@@ -17,6 +18,7 @@ export type Job = {
 type Plan = WorldOptions & {
   jobs: Job[]
   args?: string[]
+  isInTerminal?: boolean
   /** The verifier's answers, in order. After the last, it approves. */
   reviews?: Reply[]
   /** What the user types first, and then to start the turn. */
@@ -27,7 +29,7 @@ type Plan = WorldOptions & {
 
 export type Delegated = {
   world: World
-  session: Headless
+  session: Pick<Headless, 'id'> & Partial<Headless>
   requestsOf: (job?: number) => ApiRequest[]
   routesOf: (job?: number) => string[]
   linesOf: (job?: number) => Record<string, unknown>[]
@@ -51,9 +53,28 @@ const NO_ODDS = { trivial: 0, quick: 0, standard: 0, deep: 0, max: 0, stuck: 0, 
 
 const isReview = ({ kind, input }: ApiRequest): boolean => kind === 'side' && input.includes('"changes":')
 
+const HAND_OUT = '[deep] Hand this out.'
+
+async function headless(world: World, { jobs, args = [], before = [], prompt = HAND_OUT }: Plan): Promise<Headless> {
+  const session = startHeadless(world, [...ALLOW_TOOLS, ...args])
+  for (const line of [...before, prompt]) await session.say(line)
+  await until(() => session.rows.filter(row => row.subtype === 'task_notification').length >= jobs.length)
+  await session.end()
+
+  return session
+}
+
+async function inTerminal(world: World, { args = [], prompt = HAND_OUT }: Plan): Promise<Terminal> {
+  const terminal = await startTerminal(world, [...ALLOW_TOOLS, ...args])
+  await terminal.submit(prompt)
+  await until(() => world.log(terminal.id).some(({ type }) => type === 'delegationEnd'))
+
+  return terminal
+}
+
 /** Plays one turn in which Claude starts every job at once, and waits for their reports. */
 export async function delegate(plan: Plan): Promise<Delegated> {
-  const { jobs, reviews = [], args = [] } = plan
+  const { jobs, reviews = [] } = plan
   const world = await testWorld({ ...plan, options: { judge: 'haiku', firstTurnTimeoutMs: 8000, ...plan.options } })
   const { requests } = world.api
   const idOf = (job: number): string | undefined =>
@@ -87,11 +108,7 @@ export async function delegate(plan: Plan): Promise<Delegated> {
     return jobs[job]?.replies?.(world.project)[requestsOf(job).indexOf(request)]
   }
   await plan.prepare?.(world)
-  const session = startHeadless(world, [...ALLOW_TOOLS, ...args])
-  for (const line of plan.before ?? []) await session.say(line)
-  await session.say(plan.prompt ?? '[deep] Hand this out.')
-  await until(() => session.rows.filter(row => row.subtype === 'task_notification').length >= jobs.length)
-  await session.end()
+  const session = await (plan.isInTerminal ? inTerminal : headless)(world, plan)
 
   return {
     world,

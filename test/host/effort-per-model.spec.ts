@@ -55,15 +55,16 @@ test("tiergear's choice, --effort, a skill's effort and the effort cap all come 
     '---\nname: brief\ndescription: Short.\neffort: low\n---\nBe brief.',
   )
   await play(world, ['/effort xhigh'])
-  await play(world, ['[deep] one'])
+  await play(world, ['[max] one'])
   await play(world, [MANUAL, 'two', 'three'], ['--effort', 'low'])
   await play(world, [MANUAL, 'four', '/brief', 'five'])
   world.write('home/.claude/settings.json', { maxEffortLevel: 'high' })
   await play(world, [MANUAL, 'six'])
 
-  expect(world.routes()).toEqual(
-    ['high', 'low', 'low', 'xhigh', 'low', 'xhigh', 'high'].map(effort => `opus/${effort}`),
-  )
+  expect(world.routes()).toEqual([
+    'fable/xhigh',
+    ...['low', 'low', 'xhigh', 'low', 'xhigh', 'high'].map(effort => `opus/${effort}`),
+  ])
 })
 
 test("a repository's command cannot set it by imitating /effort", async () => {

@@ -135,7 +135,7 @@ describe('privacy', () => {
     expect(world.main()[0]?.input).toContain(pasted)
     expect(sent).toHaveLength(2)
     expect(sent[1]).toMatch(/retry \[REDACTED\].*I found \[REDACTED\] there/)
-    expect(written(world)).toContain('Why is [REDACTED] refused?')
+    expect(written(world)).not.toContain('refused')
     expect([...sent, written(world), ...session.notices()].join()).not.toMatch(/Wa1rus|Narwha1/)
   })
 

@@ -61,7 +61,7 @@ describe('a floor by word or path', () => {
     for (const path of ['ledger/a.ts', 'other/b.ts']) world.write(`project/src/${path}`, 'x')
     const { id, rows } = await play(world, ['Fix a typo.'], ALLOW_TOOLS)
 
-    expect(world.routes()).toEqual(['sonnet/low', 'sonnet/low', 'opus/high', 'opus/high'])
+    expect(world.routes()).toEqual(['sonnet/low', 'sonnet/low', 'opus/low', 'opus/low'])
     expect(world.log(id).filter(({ reason }) => reason === 'project rule')).toHaveLength(1)
     expect(rows.filter(({ type }) => type === 'result')).toMatchObject([{ result: 'Done.' }])
   })
@@ -105,7 +105,7 @@ describe('what a repository cannot do', () => {
     await terminal.submit('Fix another.')
     await terminal.sees(/Done\.[\s\S]*Done\./)
 
-    expect(world.routes()).toEqual(['opus/max', 'fable/xhigh'])
+    expect(world.routes()).toEqual(['opus/high', 'fable/xhigh'])
   })
 
   test('reach Claude, the judge or the terminal with its own text', async () => {
@@ -150,7 +150,7 @@ describe('a stage', () => {
     skill(world, 'tdd')
     await play(world, ['Fix a typo.'], ALLOW_TOOLS)
 
-    expect(world.routes()).toEqual(['sonnet/low', 'opus/high'])
+    expect(world.routes()).toEqual(['sonnet/low', 'opus/low'])
   })
 })
 
@@ -173,7 +173,7 @@ describe('a ticket', () => {
     world.write('project/issues/02.md', 'Model: fable\nEffort: xhigh')
     await play(world, ['Work the next ticket.'], ALLOW_TOOLS)
 
-    expect(world.routes()).toEqual(['sonnet/low', 'sonnet/low', 'opus/xhigh'])
+    expect(world.routes()).toEqual(['sonnet/low', 'sonnet/low', 'opus/low'])
   })
 
   test('is not read outside the project, by a path or through a link', async () => {
@@ -220,7 +220,7 @@ describe('a subagent', () => {
       },
     })
 
-    expect([0, 1, 2, 3].flatMap(routesOf)).toEqual(['sonnet/low', 'opus/xhigh', 'opus/medium', 'haiku/low'])
+    expect([0, 1, 2, 3].flatMap(routesOf)).toEqual(['sonnet/low', 'opus/high', 'opus/medium', 'haiku/low'])
     expect(new Set(world.routes())).not.toContain('opus/xhigh')
   })
 

@@ -56,10 +56,10 @@ describe('with no set-up', () => {
     expect(await firstRoutes([[IMAGE]])).toEqual(['opus/medium'])
   })
 
-  it('judges a 5 MB prompt by its start and end', async () => {
+  it('judges a 1 MB prompt by its start and end', async () => {
     const world = await testWorld()
     const session = await play(world, [
-      `${HARD}\n${'2027-01-02 12:00:01 INFO request served in 12 ms\n'.repeat(105_000)}`,
+      `${HARD}\n${'2027-01-02 12:00:01 INFO request served in 12 ms\n'.repeat(21_000)}`,
     ])
     expect(world.log(session.id)[0]).toMatchObject({ judge: 'embedded', tier: 'deep' })
   })

@@ -29,8 +29,8 @@ it('has its log, status and record on disk when a -p run exits, with no prompt i
   expect(decisionsOf(world, id)).toMatchObject([{ by: 'judge', change: 'set', tier: 'deep', effort: 'high' }])
   expect(statusOf(world, id)).toMatchObject({ state: 'auto', tier: 'deep', model: 'opus', effort: 'high' })
   expect(statusOf(world, id).line).toMatch(/^tiergear · deep \d\.\d\d → opus\/high$/)
-  expect(readJson(storeFile(world))[`session:${id}`]).toMatchObject({ firstPrompt: HARD })
-  expect(JSON.stringify([world.log(id), statusOf(world, id)])).not.toContain('limiter')
+  expect(readJson(storeFile(world))[`session:${id}`]).toMatchObject({ routing: { session: { tier: 'deep' } } })
+  expect(JSON.stringify([world.log(id), statusOf(world, id), readJson(storeFile(world))])).not.toContain('limiter')
 })
 
 describe('the tier survives', () => {
@@ -178,7 +178,10 @@ it('keeps sixteen sessions on one HOME apart', async () => {
   for (const [index, { id }] of sessions.entries()) {
     const routes = world.main().filter(({ headers }) => headers['x-claude-code-session-id'] === id)
     expect(routes.map(({ route }) => route)).toEqual(Array(2).fill(index % 2 ? 'opus/high' : 'haiku/low'))
-    expect([statusOf(world, id).tier, store[`session:${id}`]?.routing.tier]).toEqual([tiers[index], tiers[index]])
+    expect([statusOf(world, id).tier, store[`session:${id}`]?.routing.session.tier]).toEqual([
+      tiers[index],
+      tiers[index],
+    ])
     expect(decisionsOf(world, id)).toHaveLength(2)
   }
 }, 180_000)

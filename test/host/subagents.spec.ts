@@ -265,7 +265,7 @@ describe('escalation', () => {
       jobs: [{ ...SEARCH, replies: () => [FAILING, FAILING, FAILING, FAILING, { text: 'Found it.' }] }],
     })
 
-    expect(routesOf()).toEqual(['haiku/medium', 'haiku/medium', 'sonnet/medium', 'sonnet/medium', 'opus/high'])
+    expect(routesOf()).toEqual(['haiku/medium', 'haiku/medium', 'sonnet/medium', 'sonnet/medium', 'opus/medium'])
     expect(JSON.stringify(requestsOf().at(-1)?.body.messages).match(/node --test missing.js/g)).toHaveLength(4)
     expect(linesOf().filter(({ type }) => type === 'escalation')).toMatchObject([
       { cause: 'failures', from: 'quick', tier: 'standard' },
@@ -274,10 +274,13 @@ describe('escalation', () => {
     expect(toldParent()).toContain('Found it.')
   })
 
-  it('raises the effort of a subagent that had kept its model', async () => {
-    const { routesOf } = await delegate({ jobs: [{ ...DOUBTFUL, replies: () => [FAILING, FAILING] }] })
+  it.each([
+    ['in the terminal', true, 'opus/high'],
+    ['and not headless, where that would take a pause', false, 'opus/medium'],
+  ])('raises the effort of a subagent that had kept its model %s', async (_, isInTerminal, route) => {
+    const { routesOf } = await delegate({ jobs: [{ ...DOUBTFUL, replies: () => [FAILING, FAILING] }], isInTerminal })
 
-    expect(routesOf()).toEqual(['opus/medium', 'opus/medium', 'opus/high'])
+    expect(routesOf()).toEqual(['opus/medium', 'opus/medium', route])
   })
 
   const ASKING = () => Array(9).fill({ text: 'NEEDS ESCALATION: the loader is generated.' })

@@ -50,7 +50,7 @@ const events = arbitrary => fc.array(arbitrary, { maxLength: 25, size: 'max' })
 function play(session, played, check = () => undefined) {
   for (const event of played) {
     const before = session.state
-    if (event.kind === 'wait') session.end().goCold()
+    if (event.kind === 'wait') session.end().goCold().prompt('failed')
     else if (event.kind === 'compact') session.compact()
     else if (event.kind === 'mode') session.facts.mode = event.mode
     else if (event.kind === 'prompt') session.end().prompt(event.judged, event)
