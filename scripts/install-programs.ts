@@ -1,13 +1,27 @@
-// Installs the real programs that the tests drive, unless the copy in place came from the same lockfile.
-import { execSync } from 'node:child_process'
-import { copyFileSync, existsSync, readFileSync } from 'node:fs'
+// Installs the real programs that the tests drive, once for each lockfile. Their folder appears by one rename, so it is
+// whole whenever it exists, even with two checkouts installing at once.
+import { exec } from 'node:child_process'
+import { copyFileSync, existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { PROGRAMS } from '../test/rig/world'
+import { promisify } from 'node:util'
+import { PINS, PROGRAMS_FOLDER } from '../test/rig/programs-folder'
 
-const lockfile = join(dirname(PROGRAMS), 'package-lock.json')
-const installed = join(PROGRAMS, '.installed-from.json')
-
-if (!existsSync(installed) || readFileSync(installed, 'utf8') !== readFileSync(lockfile, 'utf8')) {
-  execSync('npm ci --loglevel=error', { cwd: dirname(PROGRAMS), stdio: 'inherit' })
-  copyFileSync(lockfile, installed)
+async function install(): Promise<void> {
+  console.error(`Installing the programs that the tests drive, about 1.3 GB, in ${PROGRAMS_FOLDER}`)
+  mkdirSync(dirname(PROGRAMS_FOLDER), { recursive: true })
+  const unfinished = mkdtempSync(`${PROGRAMS_FOLDER}-unfinished-`)
+  // Ctrl-C stops npm too. Outliving it leaves time to delete what it had fetched.
+  process.on('SIGINT', () => undefined)
+  try {
+    for (const file of ['package.json', 'package-lock.json']) copyFileSync(join(PINS, file), join(unfinished, file))
+    await promisify(exec)('npm ci --loglevel=error', { cwd: unfinished })
+    renameSync(unfinished, PROGRAMS_FOLDER)
+  } catch (error) {
+    // The rename fails when another checkout has finished first, and its copy serves as well.
+    if (!existsSync(PROGRAMS_FOLDER)) throw error
+  } finally {
+    rmSync(unfinished, { recursive: true, force: true })
+  }
 }
+
+if (!existsSync(PROGRAMS_FOLDER)) await install()

@@ -1,10 +1,9 @@
-// Plays a short session in the real Claude Code under tmux, offline, and saves its band and pane as docs/band.svg.
+// Plays a short session in the real Claude Code, offline, and saves its band and pane as docs/band.svg.
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { setTimeout as sleep } from 'node:timers/promises'
 import { stripVTControlCharacters } from 'node:util'
-import { startTerminal } from '../test/rig/terminal'
-import { createWorld, REPO, until } from '../test/rig/world'
+import { startTerminal, turnEnds } from '../test/rig/terminal'
+import { createWorld, REPO } from '../test/rig/world'
 import { svgOf } from './screenshot/svg'
 
 // The widest at which the pane opens above the band, and leaves it the whole row.
@@ -26,12 +25,10 @@ try {
   const terminal = await startTerminal(world, [], [COLUMNS, ROWS])
   for (const [prompt, reply] of TURNS) {
     await terminal.submit(prompt)
-    await terminal.sees(reply)
-    await until(() => !terminal.screen().includes('esc to interrupt'))
+    await turnEnds(terminal, reply)
   }
   await terminal.submit('/tiergear')
-  await terminal.sees('Recent decisions')
-  await sleep(500)
+  await turnEnds(terminal, 'Recent decisions')
 
   const rows = terminal.screen(true).split('\n')
   const plain = rows.map(row => stripVTControlCharacters(row))

@@ -70,7 +70,7 @@ async function toolSteps(world: World, session: Headless, toolFor: (index: numbe
 async function enterToRequest(world: World): Promise<number[]> {
   const terminal = await startTerminal(world)
   const times = await inTurn(TURNS / 2, async prompt => {
-    terminal.press('-l', prompt)
+    terminal.press(prompt)
     await sleep(400)
     world.api.requests.length = 0
     const start = performance.now()

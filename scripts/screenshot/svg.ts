@@ -8,44 +8,33 @@ const FONTS = 'ui-monospace, Menlo, Consolas, &quot;DejaVu Sans Mono&quot;, mono
 // biome-ignore lint/suspicious/noControlCharactersInRegex: a colour code begins with one
 const SGR = /\x1b\[([\d;]*)m/
 
-const CHANGES: Record<string, Style> = {
-  1: { isBold: true },
-  22: { isBold: false },
-  9: { isStruck: true },
-  29: { isStruck: false },
-  39: { color: undefined },
-  49: { background: undefined },
-}
-
-/** Reads the codes that tmux writes for a true-colour screen. */
-function restyled(before: Style, parameters: string): Style {
+/** Reads one of the rig's colour codes, each of which gives a whole style. */
+function styleOf(parameters: string): Style {
   const codes = parameters.split(';')
-  let style = before
+  const style: Style = {}
   while (codes.length > 0) {
-    const code = codes.shift() || '0'
+    const code = codes.shift()
+    if (code === '1') style.isBold = true
+    if (code === '9') style.isStruck = true
     if (code === '38' || code === '48') {
       const [, ...channels] = codes.splice(0, 4)
-      style = { ...style, [code === '38' ? 'color' : 'background']: `rgb(${channels.join()})` }
-    } else style = code === '0' ? {} : { ...style, ...CHANGES[code] }
+      style[code === '38' ? 'color' : 'background'] = `rgb(${channels.join()})`
+    }
   }
 
   return style
 }
 
-/** A style carries on from one row to the next. */
-function runsOf(rows: readonly string[]): Run[][] {
+function runsOf(row: string): Run[] {
   let style: Style = {}
+  let column = 0
 
-  return rows.map(row => {
-    let column = 0
+  return row.split(SGR).flatMap((text, index) => {
+    if (index % 2 === 1) style = styleOf(text)
+    if (index % 2 === 1 || !text) return []
+    column += text.length
 
-    return row.split(SGR).flatMap((text, index) => {
-      if (index % 2 === 1) style = restyled(style, text)
-      if (index % 2 === 1 || !text) return []
-      column += text.length
-
-      return [{ text, column: column - text.length, style }]
-    })
+    return [{ text, column: column - text.length, style }]
   })
 }
 
@@ -75,7 +64,7 @@ export function svgOf(rows: readonly string[], columns: number, title: string): 
     `<title>${title}</title>`,
     `<rect width="100%" height="100%" rx="8" fill="${PAPER}"/>`,
     `<g transform="translate(${MARGIN} ${MARGIN})" font-family="${FONTS}" font-size="14">`,
-    ...runsOf(rows).map((runs, row) => runs.flatMap(run => drawRun(run, row)).join('')),
+    ...rows.map(runsOf).map((runs, row) => runs.flatMap(run => drawRun(run, row)).join('')),
     '</g>\n</svg>\n',
   ].join('\n')
 }

@@ -5,18 +5,18 @@ import { text } from 'node:stream/consumers'
 import { expect, test } from 'vitest'
 import { useCli } from '../rig/cli'
 import { run } from '../rig/headless'
+import { startPty } from '../rig/pty'
 import { testWorld } from '../rig/test-world'
-import { REPO, until, type World } from '../rig/world'
+import { REPO, type World } from '../rig/world'
 import { HARD, STATE } from './fixtures'
 
 const tiergear = useCli()
 
 async function onTerminal(world: World, command: string): Promise<string> {
-  const tmux = (...words: string[]) => run(world, 'tmux', ['-u', '-f', '/dev/null', '-S', `${world.root}/t`, ...words])
-  const screen = world.write('screen', '')
-  await tmux('new-session', '-d', `${command}; tmux capture-pane -p -e > ${screen}`)
+  const terminal = startPty(world, 'sh', ['-c', `${command}; echo It ended.; read line`])
+  await terminal.sees('It ended.')
 
-  return until(() => readFileSync(screen, 'utf8'))
+  return terminal.screen(true)
 }
 
 test('every command has help with an example of itself', async () => {

@@ -2,7 +2,7 @@ import { describe, expect, onTestFinished, test } from 'vitest'
 import { startJudge } from '../doubles/systemone'
 import type { Reply } from '../rig/api'
 import { ALLOW_TOOLS } from '../rig/headless'
-import { startTerminal } from '../rig/terminal'
+import { startTerminal, turnEnds } from '../rig/terminal'
 import { testWorld } from '../rig/test-world'
 import { until, type WorldOptions } from '../rig/world'
 import { EASY, HARD } from './prompts'
@@ -32,7 +32,7 @@ async function start({ options, ...given }: WorldOptions = {}, args: string[] = 
   }
   const ends = async () => {
     await until(() => terminal.screen().includes(`Reply ${world.main().length}.`), terminal.screen)
-    await until(() => !terminal.screen().includes('esc to interrupt'), terminal.screen)
+    await turnEnds(terminal, `Reply ${world.main().length}.`)
 
     return world.routes().at(-1)
   }
@@ -70,7 +70,7 @@ describe('the controls', () => {
     await terminal.click('manual', BAND)
     await terminal.sees('[manual]')
     expect(await turn(HARD)).toBe('opus/medium')
-    expect(band()).toContain('tiergear · standard n/d · opus/medium · unchanged (manual)')
+    await terminal.sees('tiergear · standard n/d · opus/medium · unchanged (manual)')
 
     await terminal.click('deep', BAND)
     await terminal.sees('[deep]')
@@ -114,9 +114,9 @@ describe('the controls', () => {
     const { terminal, turn } = await start()
     await turn(HARD)
     await terminal.click('Recent', BAND)
-    const screen = await terminal.sees('Recent decisions')
-    expect(screen).toMatch(/\d\d:\d\d {2}judge deep 0\.\d\d → set deep \(first turn\) · opus\/high/)
-    expect(screen).toMatch(/deep +0\.\d\d ━+/)
+    await terminal.sees('Recent decisions')
+    await terminal.sees(/\d\d:\d\d {2}judge deep 0\.\d\d → set deep \(first turn\) · opus\/high/)
+    await terminal.sees(/deep +0\.\d\d ━+/)
     expect(await turn(EASY)).toBe('opus/high')
     await terminal.sees('(easier step 1/2)')
 
@@ -142,7 +142,7 @@ describe('the controls', () => {
   })
 
   test.each([80, 60])('at %i columns one row holds the route and every control', async columns => {
-    const { terminal, turn, band, leaveBand } = await start({}, [], [columns, 30])
+    const { terminal, turn, leaveBand } = await start({}, [], [columns, 30])
     await terminal.click('Tier', BAND)
     await terminal.sees('▴')
     terminal.press('Down', 'Down', 'Down', 'Down', 'Enter')
@@ -150,7 +150,7 @@ describe('the controls', () => {
     await leaveBand()
 
     expect(await turn(EASY)).toBe('sonnet/medium')
-    expect(band()).toMatch(/sonnet\/medium +Tier: standard ▾ +Floor: \w+ ▾ .*Recent/)
+    await terminal.sees(/sonnet\/medium +Tier: standard ▾ +Floor: \w+ ▾ .*Recent/)
   })
 })
 
@@ -161,7 +161,7 @@ describe('the line', () => {
     replies.push(bash('npm test'), bash('npm test'))
     await turn(HARD)
 
-    expect(await terminal.sees('cache 5m')).toContain('opus/high · check failed 2/3 · cache 5m')
+    await terminal.sees('opus/high · check failed 2/3 · cache 5m')
   })
 
   test('shows that a slow judge is being waited for, until it answers', async () => {

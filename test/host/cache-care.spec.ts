@@ -6,7 +6,7 @@ import { pingsWorthSending } from '../../src/costs/keep-warm'
 import type { ApiRequest, Script } from '../rig/api'
 import { print, startHeadless } from '../rig/headless'
 import { onSubscription, windowHeaders } from '../rig/subscription'
-import { startTerminal } from '../rig/terminal'
+import { startTerminal, turnEnds } from '../rig/terminal'
 import { testWorld } from '../rig/test-world'
 import { until, type World } from '../rig/world'
 
@@ -205,8 +205,9 @@ describe('compacting', () => {
     const world = await testWorld({ script: summary })
     const terminal = await startTerminal(world)
     await terminal.submit('[deep] Think.')
-    await terminal.sees(/Done\.[\s\S]*cache \d+m/)
+    await turnEnds(terminal, /Done\.[\s\S]*cache \d+m/)
     await terminal.submit('/tiergear')
+    await turnEnds(terminal, /\d+K tokens/)
     await terminal.click('Compact', /\d+K tokens/)
     await terminal.sees('Compacted')
     await until(() => !/cache \d+m/.test(terminal.screen()), terminal.screen)

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { play, startHeadless } from '../rig/headless'
-import { startTerminal } from '../rig/terminal'
+import { startTerminal, turnEnds } from '../rig/terminal'
 import { testWorld } from '../rig/test-world'
 import { until } from '../rig/world'
 
@@ -86,7 +86,7 @@ test('in the terminal a toast tells of it, and the band shows what was sent', as
   }
   for (const [line, answer] of Object.entries(typed)) {
     await terminal.submit(line)
-    await terminal.sees(answer)
+    await turnEnds(terminal, answer)
   }
   await terminal.submit('Say hello.')
 
@@ -105,7 +105,7 @@ test("an effort set in the model picker or by an editor's control is remembered 
   terminal.press('Enter')
   await terminal.sees('with high effort')
   await terminal.submit('[quick] Say hello.')
-  await terminal.sees('Done.')
+  await turnEnds(terminal, 'Done.')
   world.write('home/.claude/settings.json', {})
 
   const editor = startHeadless(world)

@@ -108,9 +108,12 @@ describe('a named judge that fails', () => {
     const terminal = await startTerminal(world)
     await terminal.submit('the abandoned prompt')
     await until(() => judge.requests.length === 1)
+    await terminal.sees('esc to interrupt')
     terminal.press('Escape')
-    await until(() => !/esc to interrupt/i.test(terminal.screen()))
+    // The box stays empty for a moment after the turn stops, and only then gets the prompt back.
+    await terminal.sees(/─\n❯\sthe abandoned prompt\n─/)
     terminal.press('C-u')
+    await terminal.sees(/─\n❯\n─/)
     await terminal.submit('what time is it')
     await terminal.sees('Done.')
     await until(() => judge.requests[0]?.isAbandoned && decisions(world, terminal.id).length > 0)

@@ -8,13 +8,14 @@ import { until } from '../rig/world'
 import { EASY, ORDINARY } from './prompts'
 
 const bash = command => ({ name: 'Bash', input: { command } })
-const [FAILS, PASSES] = [bash('make broken'), bash('make fixed')]
+const [FAILS, PASSES] = [bash('node --test broken.js'), bash('node --test fixed.js')]
 const times = (count, item) => Array(count).fill(item)
 
 /** A session whose model makes these tool calls, one a request, and then answers. */
 async function calling(calls, options = {}, args = ALLOW_TOOLS) {
   const world = await testWorld(options)
-  world.write('project/Makefile', 'broken:\n\tfalse\nfixed:\n\ttrue\n')
+  world.write('project/broken.js', 'process.exit(1)')
+  world.write('project/fixed.js', '')
   const queue = typeof calls === 'function' ? calls(world) : [...calls]
   world.api.script = request => (request.kind === 'main' && queue.length > 0 ? { tools: [queue.shift()] } : undefined)
 
@@ -73,7 +74,7 @@ it('does not count a refusal or a search that finds nothing', async () => {
     ({ project }) => [
       ...times(3, FAILS),
       ...times(3, { name: 'Write', input: { file_path: join(project, 'a.txt'), content: '' } }),
-      ...times(3, bash('grep absent Makefile')),
+      ...times(3, bash('grep absent broken.js')),
     ],
     {},
     ['--permission-mode', 'manual'],

@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest'
 import { EXAMPLES } from '../../src/project/examples'
 import type { Reply } from '../rig/api'
 import { ALLOW_TOOLS, play, startHeadless } from '../rig/headless'
-import { startTerminal } from '../rig/terminal'
+import { startTerminal, turnEnds } from '../rig/terminal'
 import { testWorld } from '../rig/test-world'
 import { until, type World, type WorldOptions } from '../rig/world'
 import { bash, delegate, RENAME } from './delegating'
@@ -99,7 +99,8 @@ describe('what a repository cannot do', () => {
     const world = await ruled({ floor: 'max' })
     const terminal = await startTerminal(world)
     await terminal.submit('Fix a typo.')
-    await terminal.sees('Done.')
+    await turnEnds(terminal, 'Done.')
+    await terminal.sees(/opus\/max +Use fable \(\$/)
     await terminal.click('Yes', /Use fable/)
     await terminal.sees('fable/xhigh')
     await terminal.submit('Fix another.')
@@ -126,12 +127,12 @@ test('the pane says why a file is off, and what a sound one holds', async () => 
   const terminal = await startTerminal(world)
   await terminal.submit('/tiergear')
 
-  expect(await terminal.sees('Project rules')).toMatch(/Project rules[\s\S]*is ignored: floor must be one of/)
+  await turnEnds(terminal, /Project rules[\s\S]*is ignored: floor must be one of/)
   terminal.press('Escape')
   await until(() => !terminal.screen().includes('Project rules'))
   world.write(FILE, { floor: 'standard', ...BILLING })
   await terminal.submit('Fix a typo.')
-  await terminal.sees('Done.')
+  await turnEnds(terminal, 'Done.')
   await terminal.submit('/tiergear')
   await terminal.sees('floor standard, 1 floor rule')
 })

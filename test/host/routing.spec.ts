@@ -2,6 +2,7 @@ import { execSync } from 'node:child_process'
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
+import { HAS_GIT } from '../rig/git'
 import { ALLOW_TOOLS, play, print, startHeadless } from '../rig/headless'
 import { testWorld } from '../rig/test-world'
 import { until } from '../rig/world'
@@ -154,11 +155,12 @@ describe('what the user chose', () => {
 })
 
 describe('which prompts are judged', () => {
-  it('does not run a security review on Haiku', async () => {
+  it.runIf(HAS_GIT)('does not run a security review on Haiku', async () => {
     const world = await testWorld()
     const git = 'git -c user.name=t -c user.email=t@example.com'
     execSync(`git init -q && ${git} commit -q --allow-empty -m x && git update-ref refs/remotes/origin/HEAD HEAD`, {
       cwd: world.project,
+      env: world.env,
     })
     await play(world, ['hi', '/security-review'], ALLOW_TOOLS)
     expect(world.routes()).toEqual(['haiku/low', expect.stringMatching(/^opus/)])

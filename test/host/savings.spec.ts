@@ -3,7 +3,7 @@ import { MODELS } from '../../src/core/models'
 import { priceOf } from '../../src/costs/tokens'
 import { useCli } from '../rig/cli'
 import { ALLOW_TOOLS, play, print, startHeadless } from '../rig/headless'
-import { startTerminal } from '../rig/terminal'
+import { startTerminal, turnEnds } from '../rig/terminal'
 import { testWorld } from '../rig/test-world'
 import { EASY, HARD } from './prompts'
 
@@ -125,9 +125,9 @@ describe('a routed session', () => {
   it('shows its saving in the pane, with the caveat', async () => {
     const terminal = await startTerminal(await testWorld({ options: EMBEDDED }))
     await terminal.submit(EASY)
-    await terminal.sees('Done.')
+    await turnEnds(terminal, 'Done.')
     await terminal.submit('/tiergear')
-    expect(await terminal.sees(/Saved \$0\.\d+ \(9\d%\)/)).toContain('token counts held equal')
+    await terminal.sees(/Saved \$0\.\d+ \(9\d%\)[\s\S]*token counts held equal/)
   })
 })
 

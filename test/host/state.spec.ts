@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
 import { startJudge } from '../doubles/systemone'
 import { play, print, startHeadless } from '../rig/headless'
-import { startTerminal } from '../rig/terminal'
+import { startTerminal, turnEnds } from '../rig/terminal'
 import { testWorld } from '../rig/test-world'
 import { until } from '../rig/world'
 import { EASY, HARD } from './prompts'
@@ -123,9 +123,9 @@ describe('a resumed conversation', () => {
     const [hard, easy] = [await play(world, [HARD]), await play(world, ['hi'])]
     const terminal = await startTerminal(world)
     await terminal.submit(`/resume ${easy.id}`)
-    await terminal.sees('❯ hi')
+    await turnEnds(terminal, 'haiku/low · unchanged (resumed)')
     await terminal.submit(`/resume ${hard.id}`)
-    await terminal.sees(HARD.slice(0, 30))
+    await turnEnds(terminal, 'opus/high · unchanged (resumed)')
     await terminal.submit('carry on')
     expect(await until(() => world.routes()[2])).toBe('opus/high')
   })

@@ -1,8 +1,9 @@
 import { execFileSync } from 'node:child_process'
 import { describe, expect, it } from 'vitest'
 import { useCli } from '../rig/cli'
+import { HAS_GIT } from '../rig/git'
 import { ALLOW_TOOLS, startHeadless } from '../rig/headless'
-import { startTerminal } from '../rig/terminal'
+import { startTerminal, turnEnds } from '../rig/terminal'
 import { testWorld } from '../rig/test-world'
 import { until, type World } from '../rig/world'
 import { bash, delegate, type Job, RENAME, rejection, SEARCH, write } from './delegating'
@@ -57,25 +58,28 @@ describe('what is verified', () => {
     expect((await delegate({ jobs: [job], options: { verifier } })).reviews()).toHaveLength(count)
   })
 
-  it("blames neither a dirty file nor a parallel agent's, sees a shell edit, and masks a key", async () => {
-    const key = `sk-${'a1B2c3D4'.repeat(5)}`
-    const { reviews, world, session } = await delegate({
-      prepare: commitSum,
-      jobs: [
-        { prompt: RENAME, replies: () => [bash('sed -i s/tmp/total/ sum.js'), { text: 'Done.', delayMs: 500 }] },
-        { prompt: 'Add a file.', replies: project => [write(`${project}/other.js`, `const id = '${key}'\n`)] },
-      ],
-    })
-    const [first, second] = [0, 1].map(job => reviews().find(({ input }) => input.includes(`(job ${job})`))?.input)
+  it.runIf(HAS_GIT)(
+    "blames neither a dirty file nor a parallel agent's, sees a shell edit, and masks a key",
+    async () => {
+      const key = `sk-${'a1B2c3D4'.repeat(5)}`
+      const { reviews, world, session } = await delegate({
+        prepare: commitSum,
+        jobs: [
+          { prompt: RENAME, replies: () => [bash('sed -i s/tmp/total/ sum.js'), { text: 'Done.', delayMs: 500 }] },
+          { prompt: 'Add a file.', replies: project => [write(`${project}/other.js`, `const id = '${key}'\n`)] },
+        ],
+      })
+      const [first, second] = [0, 1].map(job => reviews().find(({ input }) => input.includes(`(job ${job})`))?.input)
 
-    expect(first).toContain('sed -i s/tmp/total/ sum.js')
-    expect(first).not.toMatch(/other\.js|dirty\.js|the user was here/)
-    expect(second).toContain("const id = '[REDACTED]'")
-    expect(second).not.toMatch(/sum\.js|dirty\.js/)
-    expect(JSON.stringify(world.log(session.id))).not.toMatch(/sum\.js|other\.js|total\//)
-  })
+      expect(first).toContain('sed -i s/tmp/total/ sum.js')
+      expect(first).not.toMatch(/other\.js|dirty\.js|the user was here/)
+      expect(second).toContain("const id = '[REDACTED]'")
+      expect(second).not.toMatch(/sum\.js|dirty\.js/)
+      expect(JSON.stringify(world.log(session.id))).not.toMatch(/sum\.js|other\.js|total\//)
+    },
+  )
 
-  it('shows the diff of a shell edit where Claude Code records one', async () => {
+  it.runIf(HAS_GIT)('shows the diff of a shell edit where Claude Code records one', async () => {
     const { reviews } = await delegate({
       prepare: commitSum,
       settings: { bashEditDiffEnabled: true },
@@ -237,9 +241,9 @@ describe('what is shown', () => {
     }
     const terminal = await startTerminal(world, ALLOW_TOOLS)
     await terminal.submit('[deep] Hand this out.')
-    await terminal.sees('All over.')
+    await turnEnds(terminal, 'All over.')
     await terminal.submit('/tiergear')
 
-    expect(await terminal.sees('Subagents')).toMatch(/Explore quick \(search\) → haiku\/medium[\s\S]*sonnet\/medium/)
+    await terminal.sees(/Subagents[\s\S]*Explore quick \(search\) → haiku\/medium[\s\S]*sonnet\/medium/)
   })
 })

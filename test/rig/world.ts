@@ -4,9 +4,10 @@ import { dirname, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { fileURLToPath } from 'node:url'
 import { type Api, type ApiRequest, type Script, startApi } from './api'
+import { PROGRAMS_FOLDER } from './programs-folder'
 
 export const REPO = fileURLToPath(new URL('../..', import.meta.url))
-export const PROGRAMS = join(REPO, 'test/programs/node_modules')
+export const PROGRAMS = join(PROGRAMS_FOLDER, 'node_modules')
 export const API_KEY = 'sk-ant-made-up-for-the-loopback-api'
 
 const HOSTS = { pinned: '@anthropic-ai/claude-code', oldest: 'claude-code-oldest', tooOld: 'claude-code-too-old' }
