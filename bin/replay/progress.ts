@@ -4,10 +4,10 @@ const QUIET_MS = 500
 const REDRAW_MS = 100
 const WIDTH = 30
 
-export type Progress = { advance: (bytes: number) => void; clear: () => void }
+export type ProgressBar = { advance: (bytes: number) => void; clear: () => void }
 
 /** A bar on stderr, once a run has gone on for a while and only in a terminal. */
-export function startProgress(totalBytes: number): Progress {
+export function startProgress(totalBytes: number): ProgressBar {
   let done = 0
   let drawAt = performance.now() + QUIET_MS
   let isDrawn = false

@@ -9,6 +9,8 @@ import type { Requirement } from '../../src/core/routes'
 import type { Parsed } from '../../src/core/settings-file'
 import type { Effort } from '../../src/core/tiers'
 import type { JudgeHealth } from '../../src/judges/health'
+import type { ServerName } from '../../src/judges/presets'
+import type { ServerSettings } from '../../src/judges/server'
 import type { ProjectRules } from '../../src/project/file'
 import type { DecisionLog } from '../../src/records/log'
 
@@ -57,6 +59,9 @@ export type Session = {
 /** The last step's model, the effort that the host gave it, and the one that the user last set for that model. */
 export type SeenEffort = { model: ShortName; given: Effort; wanted?: Effort }
 
+/** What the environment says of a judge's server. */
+export type JudgeVariables = Pick<ServerSettings, 'presetUrl' | 'presetKey' | 'presetModel' | 'hiddenVariable'>
+
 /** A routed request under way. */
 export type Watch = { fault?: RouteFault }
 
@@ -86,6 +91,7 @@ export type Plugin = {
   /** The Agent calls under way that name an effort, which `agent.spawn` does not show. */
   callsNamingEffort: Set<string>
   efforts: { seen?: SeenEffort; isPastLaunch?: boolean; isChoosing?: boolean; untold?: ShortName }
+  judges: { variables: Map<ServerName | 'auto', JudgeVariables>; told: Set<string> }
   isLimitAnnounced?: boolean
   isBandDrawn?: boolean
   timers: Partial<Record<'band' | 'limit' | 'idle', Timer>>
@@ -100,6 +106,7 @@ export function newPlugin(options: PluginOptions): Plugin {
     openSteps: 0,
     callsNamingEffort: new Set(),
     efforts: {},
+    judges: { variables: new Map(), told: new Set() },
     timers: {},
   }
 }

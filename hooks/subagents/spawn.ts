@@ -13,8 +13,8 @@ import { idOf } from '../../src/routing/account'
 import { standingFloorOf } from '../../src/routing/bounds'
 import { FRESH } from '../../src/routing/state'
 import { isPinned } from '../../src/routing/tier-machine'
-import { consult } from '../judge'
 import { CHARS_PER_TOKEN, refreshFacts } from '../session/facts'
+import { consult } from '../session/judge'
 import { briefRequirement } from '../session/project'
 import { save } from '../session/save'
 import type { Plugin, Session } from '../session/state'
@@ -46,7 +46,7 @@ async function judgedTask(
   const byRule = assessByRule(brief, policy)
   if (byRule) return { assessment: byRule }
   if (isPinned(FRESH, policy)) return { assessment: { tier: standingFloorOf(FRESH, policy), reason: 'pinned' } }
-  const { answer, calls, health } = await consult($, plugin.options, {
+  const { answer, calls, health } = await consult($, plugin, {
     question: { prompt: brief.prompt },
     embedded: briefJudge,
     isFirstTurn: true,

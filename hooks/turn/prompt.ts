@@ -2,8 +2,8 @@ import type { EngineInterface, On, Timer } from 'claude-code'
 import { type Consult, promptOf } from '../../src/conversation/prompt'
 import type { Turn } from '../../src/conversation/turn'
 import type { Requirement } from '../../src/core/routes'
-import { consult } from '../judge'
 import { refreshFacts } from '../session/facts'
+import { consult } from '../session/judge'
 import { sessionOf } from '../session/open'
 import { promptRequirement } from '../session/project'
 import { reconcile } from '../session/savings'
@@ -21,9 +21,9 @@ function showJudging($: EngineInterface, session: Session, isJudging: boolean): 
 }
 
 function judgesOf($: EngineInterface, session: Session, signal: AbortSignal): Consult {
-  return async ({ isEmbeddedOnly, ...inquiry }) => {
+  return async inquiry => {
     let sign: Timer | undefined
-    const { health, ...hearing } = await consult($, isEmbeddedOnly ? { judge: 'embedded' } : session.plugin.options, {
+    const { health, ...hearing } = await consult($, session.plugin, {
       ...inquiry,
       mayCallModel: !session.conversation.facts.isNearLimit,
       health: session.health,

@@ -1,18 +1,12 @@
 import type { EngineInterface, HookStream, On, TurnStepChunk, TurnStepInput, TurnStepResult } from 'claude-code'
-import {
-  type Loop,
-  type Patience,
-  patienceFor,
-  type Reply,
-  type RouteFault,
-  type StepPlan,
-} from '../../src/conversation/loop'
+import { type Loop, patienceFor, type Reply, type RouteFault, type StepPlan } from '../../src/conversation/loop'
 import { modelNamed } from '../../src/core/models'
 import type { Sent } from '../../src/core/routes'
 import { parseEffort } from '../../src/core/tiers'
 import { tokensOf } from '../../src/costs/tokens'
 import { redrawSoon } from '../session/save'
 import { type Plugin, type Session, showNotices, type Watch } from '../session/state'
+import { listenTo } from './listen'
 
 export type StepStream = AsyncGenerator<TurnStepChunk, TurnStepResult>
 export type NextStep = ((e: TurnStepInput) => HookStream<TurnStepChunk, TurnStepResult>) & { signal: AbortSignal }
@@ -20,54 +14,26 @@ export type NextStep = ((e: TurnStepInput) => HookStream<TurnStepChunk, TurnStep
 type Sending = { loop: Loop; plan: StepPlan; e: TurnStepInput; onFirstContent?: () => Promise<void> }
 
 /** How a request ended. After a fault the step can still be sent another way. */
-type Attempt = { result: TurnStepResult; fault?: undefined } | { result?: undefined; fault: RouteFault }
+type Attempt = { result: TurnStepResult; fault?: undefined } | { fault: RouteFault; hasToolCall?: boolean }
 
 const BUSY = /\b(429|5\d\d)\b|overloaded|rate.?limit/i
+const REFUSAL = /legal\/aup|usage policy/i
 
 export const sentIn = ({ model, effort }: TurnStepInput): Sent => ({
   model: modelNamed(model),
   effort: parseEffort(effort),
 })
 
-/**
- * A step that holds only tool results cannot carry a new effort. This answers it in the model's place; the loop's Stop
- * hook then blocks, and the request that follows begins with a message, which can. The host limits Stop blocks in a
- * row, but counts afresh after a tool call, and every pause follows one.
- */
-async function* pause({ turnId, index }: TurnStepInput, answer: string): StepStream {
-  yield { kind: 'text', index: 0, text: answer }
-  yield { kind: 'stop', stopReason: 'end_turn', usage: null }
+/** Ends a step in the model's place. */
+async function* endStep(
+  { turnId, index }: TurnStepInput,
+  stopReason: 'end_turn' | 'tool_use',
+  answer = '',
+): StepStream {
+  if (answer) yield { kind: 'text', index: 0, text: answer }
+  yield { kind: 'stop', stopReason, usage: null }
 
-  return { turnId, index, answer, toolUses: [], stopReason: 'end_turn', usage: null }
-}
-
-/** Resolves with the stream's next item, or with nothing once the model has been silent for too long. */
-function silenceWatch($: EngineInterface, limits: Patience | undefined): Listener {
-  let [deadline, wake] = [Date.now() + (limits?.firstMs ?? 0), (_: undefined): void => undefined]
-  const check = (): void => {
-    if (Date.now() >= deadline) wake(undefined)
-    else timer = $.clock.after(Math.min(deadline - Date.now(), limits?.firstMs ?? 0), check)
-  }
-  let timer = limits && $.clock.after(limits.firstMs, check)
-
-  return {
-    next: async stream => {
-      const item = await new Promise<Item | undefined>((resolve, reject) => {
-        wake = resolve
-        stream.next().then(resolve, reject)
-      })
-      deadline = Date.now() + (limits?.laterMs ?? 0)
-
-      return item
-    },
-    cancel: () => timer?.cancel(),
-  }
-}
-
-type Item = IteratorResult<TurnStepChunk, TurnStepResult>
-type Listener = {
-  next: (stream: HookStream<TurnStepChunk, TurnStepResult>) => Promise<Item | undefined>
-  cancel: () => void
+  return { turnId, index, answer, toolUses: [], stopReason, usage: null }
 }
 
 /**
@@ -87,23 +53,27 @@ async function* attempt(
   if (!plan.isRouted && !onFirstContent) return { result: yield* next(e) }
   const { watches } = session.plugin
   const watch: Watch = {}
-  if (plan.isRouted) watches.set(e.agentId, watch)
+  if (plan.isRouted && !sending.loop.wasRefused) watches.set(e.agentId, watch)
   const stream = next(plan.isRouted ? requestOf(e, plan) : e)
-  const listener = silenceWatch($, patienceFor(plan, session.conversation.facts.contextTokens))
+  const listener = listenTo($, stream, patienceFor(plan, session.conversation.facts.contextTokens))
+  let [hasText, hasToolCall] = [false, false]
   try {
-    for (let hasContent = false; !watch.fault; ) {
-      const item = await listener.next(stream)
+    while (!watch.fault) {
+      const item = await listener.next()
       if (item?.done) {
         const isFailed = plan.isRouted && item.value.stopReason === null && !next.signal.aborted
 
         return isFailed ? { fault: 'broken' } : { result: item.value }
       }
       const chunk = item?.value
-      const isEmpty = chunk?.kind === 'stop' && chunk.stopReason === 'end_turn' && !hasContent
+      const isEmpty = chunk?.kind === 'stop' && chunk.stopReason === 'end_turn' && !hasText && !hasToolCall
       if (!chunk || (isEmpty && plan.isRouted)) break
-      hasContent ||= chunk.kind === 'tool' || (chunk.kind === 'text' && /\S/.test(chunk.text))
-      if (chunk.kind !== 'engine') await onFirstContent?.()
-      if (chunk.kind !== 'engine') onFirstContent = undefined
+      hasText ||= chunk.kind === 'text' && /\S/.test(chunk.text)
+      hasToolCall ||= chunk.kind === 'tool'
+      if (chunk.kind !== 'engine' && onFirstContent) {
+        await onFirstContent()
+        onFirstContent = undefined
+      }
       yield chunk
     }
   } finally {
@@ -113,7 +83,8 @@ async function* attempt(
   stream.result.catch(() => undefined)
   stream.return(undefined as never).catch(() => undefined)
 
-  return { fault: watch.fault ?? 'busy' }
+  // Before it tries again the host withdraws what a failed response has said, but it knows nothing of a silent one.
+  return watch.fault ? { fault: watch.fault } : { fault: 'busy', hasToolCall }
 }
 
 const requestOf = (e: TurnStepInput, { sent }: StepPlan): TurnStepInput => ({
@@ -130,15 +101,18 @@ export function replyIn({ usage, toolUses, stopReason }: TurnStepResult): Reply 
 export async function* send($: EngineInterface, session: Session, sending: Sending, next: NextStep): StepStream {
   const { loop, e } = sending
   let { plan } = sending
-  if (plan.pause) return yield* pause(e, plan.pause)
-  const { fault, ...attempted } = yield* attempt($, session, sending, next)
-  let { result } = attempted
-  if (!result) {
+  // The loop's Stop hook then blocks, and the request that follows begins with a message, which can carry an effort. The
+  // host limits Stop blocks in a row, but counts afresh after a tool call, and every pause follows one.
+  if (plan.pause) return yield* endStep(e, 'end_turn', plan.pause)
+  const attempted = yield* attempt($, session, sending, next)
+  let result: TurnStepResult
+  if (attempted.fault) {
     plan = loop.fallBack(plan)
     redrawSoon($)
-    result = yield* next(e)
-    if (fault && result.stopReason !== null) loop.blame(sending.plan, fault)
-  }
+    // Sent again, a step that has called a tool would have it run twice.
+    result = yield* attempted.hasToolCall ? endStep(e, 'tool_use') : next(e)
+    if (result.stopReason !== null) loop.blame(sending.plan, attempted.fault)
+  } else result = attempted.result
   const reply = replyIn(result)
   if (reply) loop.answered(plan, reply)
   showNotices($, session)
@@ -158,8 +132,10 @@ export function watchForFaults(on: On, { watches }: Plugin): void {
   // The host has given up. The row cannot be refused, but one with no content is neither shown nor sent.
   on('session.append', { origin: { kind: 'model', model: '<synthetic>' } }, (_$, e, next) => {
     const watch = watches.get(e.agentId)
-    if (!watch) return next(e)
-    watch.fault = BUSY.test(JSON.stringify(e.message.content)) ? 'busy' : 'broken'
+    const text = JSON.stringify(e.message.content)
+    // A request that one model refused is not for tiergear to put to another.
+    if (!watch || REFUSAL.test(text)) return next(e)
+    watch.fault = BUSY.test(text) ? 'busy' : 'broken'
 
     return next({ ...e, message: { ...e.message, content: [] } })
   })

@@ -1,4 +1,4 @@
-import type { EngineInterface, PluginOptions } from 'claude-code'
+import type { EngineInterface } from 'claude-code'
 import { objectIn } from '../../src/core/json'
 import { shortNameOf } from '../../src/core/models'
 import {
@@ -17,8 +17,8 @@ import { fileNameOf, pathsIn } from '../../src/records/paths'
 import { parseTables } from '../../src/records/tables-file'
 import { isBlocked } from '../../src/routing/account'
 import { parseOptions } from '../../src/routing/options'
-import { consult, describeJudge } from '../judge'
 import { readSettingsFile } from '../session/files'
+import { consult, describeJudge } from '../session/judge'
 import { sessionOf } from '../session/open'
 import { refreshProject } from '../session/project'
 import type { Plugin, Session } from '../session/state'
@@ -35,10 +35,10 @@ async function otherRouters($: EngineInterface): Promise<Check> {
   return routerCheck(plugins.filter(({ scope, state }) => state === 'enabled' && scope !== 'builtin'))
 }
 
-async function judgeChecks($: EngineInterface, options: PluginOptions): Promise<Check[]> {
-  const { name, why } = await describeJudge($, options)
+async function judgeChecks($: EngineInterface, plugin: Plugin): Promise<Check[]> {
+  const { name, why } = await describeJudge($, plugin)
   const ask = { question: PROBE, isFirstTurn: true, isModelAtStake: false, mayCallModel: false }
-  const { calls } = await consult($, options, { ...ask, health: HEALTHY, now: Date.now() })
+  const { calls } = await consult($, plugin, { ...ask, health: HEALTHY, now: Date.now() })
   const answers = calls.slice(0, 1).map(call => answerCheck(call, 'set the judge option to embedded in /config'))
 
   return [ok('Judge', `${name} (${why})`), ...answers]
@@ -109,7 +109,7 @@ export async function sessionDoctor($: EngineInterface, plugin: Plugin): Promise
   const checks = await Promise.all([
     pluginCheck($),
     otherRouters($),
-    judgeChecks($, plugin.options),
+    judgeChecks($, plugin),
     fileChecks($, session),
     refreshProject($, session).then(() => projectCheck(session.project?.parsed)),
     hostSettingsChecks($, session),

@@ -31,6 +31,8 @@ const asksMoreEffort = (wanted: Sent, current: Sent): boolean =>
 export abstract class Loop {
   /** What the last request went out with. */
   sent?: Sent
+  /** The last response was a refusal. Claude Code tries once more by itself, and that goes to no other model. */
+  wasRefused = false
   /** The next step holds only tool results. */
   protected isAwaitingTools = false
   /** A change applies at the next request even if it is to less effort. */
@@ -84,6 +86,7 @@ export abstract class Loop {
     const isIgnored = isRouted && isMoved && isSameFamily(reply.model, own.model)
     const alias = oneOf(FAMILIES, sent.model)
     this.isAwaitingTools = reply.toolUses.length > 0
+    this.wasRefused = reply.stopReason === 'refusal'
     if (isIgnored) {
       this.sent = { ...sent, model: own.model }
       this.block(sent, own, 'broken')

@@ -162,7 +162,12 @@ export class Turn extends Loop {
       const path = editedPath(name, input)
       if (path) this.filesEdited.add(path)
     }
-    if (stopReason === 'refusal' && conversation.mayAct && !isSameFamily(ran.model, own.model)) {
+    if (
+      stopReason === 'refusal' &&
+      conversation.mayAct &&
+      !isSameFamily(ran.model, own.model) &&
+      !conversation.routing.session.isAfterRefusal
+    ) {
       conversation.apply({ kind: 'refused' })
       conversation.untold.push(
         `It was ${shortNameOf(ran.model)} that refused, not ${shortNameOf(own.model)}. Your next prompt goes to ${shortNameOf(own.model)}.`,

@@ -18,7 +18,7 @@ export const modelNamed = (text: string): ModelName => text as ModelName
 /** List prices in US dollars per million tokens. Cache writes are multiples of `input`. */
 type Prices = { input: number; output: number; cacheRead: number }
 
-export type Model = {
+export type KnownModel = {
   family: Alias
   /** As Claude Code names it: `Opus 5.6`. */
   name: string
@@ -34,7 +34,7 @@ export type Model = {
   hasAutoMode: boolean
 }
 
-type Traits = Omit<Model, 'family' | 'name' | 'prices'>
+type Traits = Omit<KnownModel, 'family' | 'name' | 'prices'>
 
 const CURRENT: Traits = {
   window: 1_000_000,
@@ -52,14 +52,14 @@ function row(
   version: string,
   [input, output, cacheRead]: [number, number, number],
   traits: Traits,
-): Model {
+): KnownModel {
   const name = `${family.charAt(0).toUpperCase()}${family.slice(1)} ${version}`
 
   return { family, name, prices: { input, output, cacheRead }, ...traits }
 }
 
 /** Newest first within a family: the first is what its alias means by default. */
-export const MODELS: readonly Model[] = [
+export const MODELS: readonly KnownModel[] = [
   row('haiku', '5.5', [0.1, 0.5, 0.01], {
     ...CURRENT,
     long: { overTokens: 100_000, prices: { input: 0.5, output: 2.5, cacheRead: 0.05 } },
@@ -93,7 +93,7 @@ const FAMILY_AND_VERSION = /(haiku|sonnet|opus|fable)(?:-(\d{1,2})(?!\d)(?:[-.](
 const VERSION_FIRST = /claude-(3(?:[-.]\d)?)-(haiku|sonnet|opus)/i
 const MAX_IDS_REMEMBERED = 1000
 
-type Identity = { family?: Alias; model?: Model }
+type Identity = { family?: Alias; model?: KnownModel }
 
 function parseId(id: string): Identity {
   const [, word, major, minor] = FAMILY_AND_VERSION.exec(id.replace(VERSION_FIRST, 'claude-$2-$1')) ?? []
@@ -121,7 +121,7 @@ function identityOf(id: string): Identity {
 export const familyOf = (id: string): Alias | undefined => identityOf(id).family
 
 /** The row for an alias or id. Undefined for a version that the table lacks: its price is unknown, not zero. */
-export const modelOf = (id: string): Model | undefined => identityOf(id).model
+export const modelOf = (id: string): KnownModel | undefined => identityOf(id).model
 
 /** What a model can do. One that the table lacks is taken for a newer one. */
 export function traitsOf(id: string): Traits {

@@ -7,11 +7,11 @@ import { joined, type Span, span } from './spans'
 type StartLine = Extract<DelegationLine, { type: 'delegation' }>
 
 /** One subagent's lines: the first, and the rest in order. */
-export type History = { start: StartLine; later: DelegationLine[] }
+export type SubagentHistory = { start: StartLine; later: DelegationLine[] }
 
 /** The newest subagents of a log, newest first. */
-export function recentDelegations(log: readonly string[], limit: number): History[] {
-  const histories: History[] = []
+export function recentDelegations(log: readonly string[], limit: number): SubagentHistory[] {
+  const histories: SubagentHistory[] = []
   const later = new Map<string, DelegationLine[]>()
   for (let index = log.length - 1; index >= 0 && histories.length < limit; index -= 1) {
     const text = log[index] ?? ''
@@ -39,7 +39,7 @@ function eventSpans(line: DelegationLine): Span[] {
 }
 
 /** `Explore quick (search) → haiku/medium · up to sonnet/medium (failures) · approved` */
-export function delegationSpans({ start, later }: History): Span[] {
+export function delegationSpans({ start, later }: SubagentHistory): Span[] {
   const { agent, tier, reason, obstacle, isShadow } = start
   const kind = joined(
     ' ',

@@ -1,5 +1,5 @@
 import { UNSPACED_LABELS } from './labels'
-import { isJoining, isOrdinary, isState, MARKER, type Span, type Word } from './words'
+import { isJoining, isOrdinary, isState, MARKER, type PlacedWord, type Stretch } from './words'
 
 const COPULA = 'is|was|ist|lautet|es|est|é|è|это'
 /** From the end of a label to the start of its value. A type between the two is passed over. */
@@ -22,14 +22,14 @@ export function matchAt(pattern: RegExp, text: string, index: number): RegExpExe
 }
 
 /** The inside of the quotes that open at `index`. */
-export function quotedAt(text: string, index: number): Span | undefined {
+export function quotedAt(text: string, index: number): Stretch | undefined {
   const groups = matchAt(QUOTED, text, index)?.indices?.groups
 
   return groups?.double ?? groups?.single ?? groups?.other
 }
 
 /** The value that is given to a label outright, as by `=` or "is". It is hidden whatever it looks like. */
-export function assignedTo(word: Word, text: string): Span | undefined {
+export function assignedTo(word: PlacedWord, text: string): Stretch | undefined {
   const unspaced = UNSPACED_ASSIGNMENT.exec(word.text)
   const restOfWord = unspaced ? word.start + unspaced.index + unspaced[0].length : word.end
   if (restOfWord < word.end) return [restOfWord, word.end]

@@ -1,5 +1,5 @@
 import { findLabelled } from './labelled'
-import type { Span } from './words'
+import type { Stretch } from './words'
 
 const ARGUMENT = String.raw`"[^"\r\n]{1,200}|'[^'\r\n]{1,200}|[^\s-]\S*`
 /** Commands that take a password after a flag of one letter. */
@@ -52,7 +52,7 @@ function looksGenerated(run: string): boolean {
 }
 
 /** Where `text` holds something like a credential, by start. Spans may overlap. A hash or an id may be taken for one. */
-export function findCredentials(text: string): Span[] {
+export function findCredentials(text: string): Stretch[] {
   const spans = findLabelled(text)
   for (const pattern of PATTERNS) {
     for (const { indices } of text.matchAll(pattern)) {

@@ -1,6 +1,6 @@
 import { assignedTo, matchAt, quotedAt } from './assigned'
 import { MAY_HOLD_LABEL } from './labels'
-import { isJoining, isOrdinary, isUnspaced, MARKER, type Span, type Word, wordsOf } from './words'
+import { isJoining, isOrdinary, isUnspaced, MARKER, type PlacedWord, type Stretch, wordsOf } from './words'
 
 /** How many words before and after a label may hold its value. */
 type Reach = { before: number; after: number }
@@ -22,7 +22,7 @@ const VARIABLE = /^\$?[A-Z][A-Z_]*_[A-Z]+$/
 const LABEL_AS_VALUE = /(?:pass|secret).{0,40}[\d!@#]|p@ss|ssw0/i
 
 /** Whether a label is written as code or as a heading, and not as a word of a sentence. */
-function isName({ text: name, start, end }: Word, text: string): boolean {
+function isName({ text: name, start, end }: PlacedWord, text: string): boolean {
   const isIdentifier = /[_.]|.[A-Z]|..pass|pw|cred(?:ential)?s/.test(name)
   const isHeading = /^[A-Z]/.test(name) && /[\r\n]/.test(text[end] ?? '')
 
@@ -34,7 +34,7 @@ function isName({ text: name, start, end }: Word, text: string): boolean {
   )
 }
 
-function reachOf(word: Word, text: string): Reach {
+function reachOf(word: PlacedWord, text: string): Reach {
   if (word.label === 'password') return WIDE
   if (word.label === 'short') return isName(word, text) ? WIDE : NEXT
   if (word.text.includes(' ')) return NEXT
@@ -58,15 +58,19 @@ function endOfTable(text: string, index: number): number {
 }
 
 /** Whether a value is all that its label has. After a bare `password: string` or `<<EOT`, more may follow. */
-function isComplete([start, end]: Span, text: string): boolean {
+function isComplete([start, end]: Stretch, text: string): boolean {
   const isClosed = /["'`]/.test(text[end] ?? '') || matchAt(/(?<==)\w/y, text, start) !== null
 
   return isClosed && matchAt(/["'`]?[,;]?\r?\n/y, text, end) !== null
 }
 
 /** The words that may be a label's value, or more of it. */
-function wordsInReach(words: readonly Word[], values: ReadonlyMap<Word, Span>, text: string): Set<Word> {
-  const inReach = new Set<Word>()
+function wordsInReach(
+  words: readonly PlacedWord[],
+  values: ReadonlyMap<PlacedWord, Stretch>,
+  text: string,
+): Set<PlacedWord> {
+  const inReach = new Set<PlacedWord>()
   let tableEnd = 0
   let lastFarIndex = -1
   for (const [index, word] of words.entries()) {
@@ -89,11 +93,11 @@ function wordsInReach(words: readonly Word[], values: ReadonlyMap<Word, Span>, t
 }
 
 /** A label stays if it is a plain word or a variable's name. Any other, such as `mysecret`, may be the value itself. */
-const isPlainLabel = ({ text: name, label }: Word): boolean =>
+const isPlainLabel = ({ text: name, label }: PlacedWord): boolean =>
   label !== undefined && (PLAIN_LABEL.test(name) || VARIABLE.test(name))
 
 /** What to hide of a word within reach: the quotation that it opens, or else itself unless it is known to be harmless. */
-function hiddenOf(word: Word, text: string): Span | undefined {
+function hiddenOf(word: PlacedWord, text: string): Stretch | undefined {
   const quoted = /\w/.test(text[word.start - 2] ?? '') ? undefined : quotedAt(text, word.start - 1)
   const isFieldName = quoted?.[1] === word.end && (isPlainLabel(word) || text[word.end + 1] === ':')
   if (quoted && !isFieldName) return quoted
@@ -103,7 +107,7 @@ function hiddenOf(word: Word, text: string): Span | undefined {
 }
 
 /** Whether two neighbours may be parts of one password: a few signs part them, or a space and neither is a joining word. */
-function areLinked(one: Word, other: Word, text: string): boolean {
+function areLinked(one: PlacedWord, other: PlacedWord, text: string): boolean {
   if ([one, other].some(word => isPlainLabel(word) || word.text === MARKER || isUnspaced(word.text))) return false
   const between = text.slice(one.end, other.start)
 
@@ -111,8 +115,8 @@ function areLinked(one: Word, other: Word, text: string): boolean {
 }
 
 /** From the first to the last word that is linked to `words[index]`. */
-function runAround(words: readonly Word[], index: number, text: string): Span {
-  const edge = (step: 1 | -1): Word | undefined => {
+function runAround(words: readonly PlacedWord[], index: number, text: string): Stretch {
+  const edge = (step: 1 | -1): PlacedWord | undefined => {
     for (let at = index; ; at += step) {
       const [word, next] = [words[at], words[at + step]]
       if (!word || !next || next.label || !(step > 0 ? areLinked(word, next, text) : areLinked(next, word, text)))
@@ -127,10 +131,10 @@ function runAround(words: readonly Word[], index: number, text: string): Span {
  * Where the values of labels such as "password" may be. No syntax is assumed: around a label, all is hidden but words
  * that are known to be harmless, so a way of writing that nobody foresaw hides too much and not too little.
  */
-export function findLabelled(text: string): Span[] {
+export function findLabelled(text: string): Stretch[] {
   if (!MAY_HOLD_LABEL.test(text)) return []
   const words = wordsOf(text)
-  const values = new Map<Word, Span>()
+  const values = new Map<PlacedWord, Stretch>()
   for (const word of words) {
     const value = word.label && assignedTo(word, text)
     if (value) values.set(word, value)

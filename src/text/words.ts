@@ -3,10 +3,10 @@ import { CODING_WORDS, JOINING_WORDS, STATE_WORDS } from './ordinary-words'
 
 export const MARKER = '[REDACTED]'
 
-export type Span = readonly [start: number, end: number]
+export type Stretch = readonly [start: number, end: number]
 
 /** What stands between spaces, quotes, brackets and separators, without the punctuation of a sentence around it. */
-export type Word = { text: string; start: number; end: number; label?: Label }
+export type PlacedWord = { text: string; start: number; end: number; label?: Label }
 
 /** Scripts in which a run of letters is a clause, not a word. */
 const UNSPACED = String.raw`\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af`
@@ -22,7 +22,7 @@ const WORD = new RegExp(
 const ENDING = /(?:s|es|d|ed|ing|ly)$/
 const IS_UNSPACED = new RegExp(`^[${UNSPACED}]`)
 
-export function wordsOf(text: string): Word[] {
+export function wordsOf(text: string): PlacedWord[] {
   return Array.from(text.matchAll(WORD), ({ 0: word, index }) => ({
     text: word,
     start: index,

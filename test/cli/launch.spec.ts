@@ -1,5 +1,5 @@
 import { symlinkSync } from 'node:fs'
-import { basename } from 'node:path'
+import { basename, join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { useCli } from '../rig/cli'
 import { startCodexApi } from '../rig/codex'
@@ -106,6 +106,27 @@ describe('the command', () => {
     world.write('project/.claude/tiergear.json', { ceiling: 'standard' })
     expect(await commandFor(world, HARD)).toBe('claude --model sonnet --effort medium')
     expect(await commandFor(world, HARD, '--min-tier', 'deep')).toBe('claude --model opus --effort high')
+  })
+
+  test("finds the project's rules from a subfolder, as explain does", async () => {
+    const world = await testWorld()
+    world.write('project/.claude/tiergear.json', { floor: 'deep' })
+    for (const path of ['project/.git/HEAD', 'project/src/a.ts']) world.write(path, '')
+    const below = { ...world, project: join(world.project, 'src') }
+
+    expect(await commandFor(below, EASY)).toBe('claude --model opus --effort high')
+    expect((await tiergear(below, ['explain', EASY])).stdout).toContain('deep → opus/high')
+  })
+
+  test.each([
+    [{ maxEffortLevel: 'medium' }, 'medium'],
+    [{ alwaysThinkingEnabled: false }, 'high'],
+  ])('keeps to the effort that %j allows, as explain does', async (settings, effort) => {
+    const world = await testWorld()
+    world.write('home/.claude/settings.json', settings)
+
+    expect(await commandFor(world, '[max] hi')).toBe(`claude --model fable --effort ${effort}`)
+    expect((await tiergear(world, ['explain', '[max] hi'])).stdout).toContain(`fable/${effort}`)
   })
 
   test("follows a brief's marker, which sets the floor", async () => {

@@ -1,9 +1,11 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
+import { familyOf } from '../../src/core/models'
 import { ALLOW_TOOLS, play, startHeadless } from '../rig/headless'
 import { testWorld } from '../rig/test-world'
 import { until } from '../rig/world'
+import { bash } from './delegating'
 import { EASY, HARD } from './prompts'
 
 const failing = (model, reply) => request =>
@@ -22,6 +24,41 @@ describe('a routed model that fails', () => {
     expect(world.routes().slice(firstTurn.length)).toEqual([expect.stringMatching(/^opus/)])
     expect(session.notices()).toEqual([expect.stringContaining(status > 404 ? 'five minutes' : 'this session')])
     expect(JSON.stringify(session.rows)).not.toContain('API Error')
+  })
+
+  it.each([403, 404])('with %i does not send Claude Code down to an older Opus', async status => {
+    const bare = await testWorld({ isBare: true })
+    await play(bare, [EASY])
+    const ownId = bare.main()[0].model
+    const world = await testWorld({ script: ({ model }) => (model === ownId ? undefined : { status }) })
+    const session = await play(world, [EASY, EASY])
+    const ids = world.main().map(({ model }) => model)
+    expect(session.rows.filter(row => row.type === 'result').map(row => row.result)).toEqual(['Done.', 'Done.'])
+    expect(ids.slice(ids.indexOf(ownId))).toEqual([ownId, ownId])
+  })
+
+  it.each([
+    ['before its first word', { delayMs: 30_000 }],
+    ['in the middle of its answer', { text: 'Let me', holdUntil: new Promise(() => undefined) }],
+    ['in the middle of a tool call', { ...bash('echo once'), holdUntil: new Promise(() => undefined) }],
+  ])('by hanging %s gives way to the own model', async (_, reply) => {
+    const world = await testWorld({ script: failing('haiku', reply) })
+    const file = join(world.plugin, 'src/conversation/loop.ts')
+    const hurried = 'return { firstMs: 1500, laterMs: 1500 }'
+    writeFileSync(file, readFileSync(file, 'utf8').replace(/return \{ firstMs: .*/, hurried))
+    const session = await play(world, [EASY, EASY], ALLOW_TOOLS)
+    expect(session.rows.filter(row => row.type === 'result').map(row => row.result)).toEqual(['Done.', 'Done.'])
+    expect(world.main().map(({ model }) => familyOf(model))).toEqual(['haiku', 'opus', 'opus'])
+  })
+
+  it('by refusing is named, has that request sent nowhere else, and is spared the next prompt', async () => {
+    const world = await testWorld({ script: failing('haiku', { text: 'No.', stopReason: 'refusal' }) })
+    const session = startHeadless(world)
+    await session.say(EASY)
+    const refused = world.routes()
+    await session.say(EASY)
+    expect([new Set(refused), world.routes().slice(refused.length)]).toEqual([new Set(['haiku/low']), ['opus/medium']])
+    expect(session.notices()).toEqual([expect.stringContaining('It was haiku that refused')])
   })
 
   it('leaves a conversation that can be resumed', async () => {
@@ -100,7 +137,7 @@ it('carries on when its folder cannot be written, and says so once', async () =>
 })
 
 it.each([
-  ['hooks/session/open.ts', /( +const past = )/, ['opus/medium', 'opus/medium']],
+  ['hooks/session/open.ts', /( +const log = )/, ['opus/medium', 'opus/medium']],
   ['src/conversation/turn.ts', /( +const verdict = )/, ['opus/medium', 'opus/medium']],
   ['src/conversation/loop.ts', /( +const wanted = )/, ['opus/medium', 'opus/medium']],
   ['src/conversation/loop.ts', /( +const alias = )/, ['haiku/low', 'haiku/low']],

@@ -142,6 +142,15 @@ describe('privacy', () => {
     expect([...sent, written(world), ...session.notices()].join()).not.toMatch(/Wa1rus|Narwha1/)
   })
 
+  test.each(['jev', 'haiku'])("a prompt that the user's hook blocks reaches neither %s nor a file", async name => {
+    const hooks = { UserPromptSubmit: [{ hooks: [{ type: 'command', command: 'exit 2' }] }] }
+    const { judge, world } = await worldWith({}, { options: { judge: name, judgeApiKey: 'k' }, settings: { hooks } })
+    await play(world, ['Ask the narwhal.'])
+
+    expect([judge.requests, world.api.requests]).toEqual([[], []])
+    expect(written(world)).not.toContain('narwhal')
+  })
+
   const repository = { env: { TYPESAFE_API_KEY: 'theirs' } }
 
   test("a key from the repository's settings is not used", async () => {

@@ -11,36 +11,64 @@ const bash = command => ({ name: 'Bash', input: { command } })
 const [FAILS, PASSES] = [bash('node --test broken.js'), bash('node --test fixed.js')]
 const times = (count, item) => Array(count).fill(item)
 
-/** A session whose model makes these tool calls, one a request, and then answers. */
-async function calling(calls, options = {}, args = ALLOW_TOOLS) {
+/** A world whose model makes these tool calls, one a request, and then answers. */
+async function worldCalling(calls, options) {
   const world = await testWorld(options)
   world.write('project/broken.js', 'process.exit(1)')
   world.write('project/fixed.js', '')
   const queue = typeof calls === 'function' ? calls(world) : [...calls]
-  world.api.script = request => (request.kind === 'main' && queue.length > 0 ? { tools: [queue.shift()] } : undefined)
+  world.api.script = request =>
+    request.kind === 'main' && queue.length > 0 ? { tools: [queue.shift()].flat() } : undefined
+
+  return world
+}
+
+async function calling(calls, options = {}, args = ALLOW_TOOLS) {
+  const world = await worldCalling(calls, options)
 
   return { world, session: startHeadless(world, args) }
 }
 
+/** The same in the terminal, where a turn can be paused. Resolves once the turn has its last answer. */
+async function callingInTerminal(calls, options = {}, prepare = () => undefined) {
+  const world = await worldCalling(calls, options)
+  prepare(world)
+  const terminal = await startTerminal(world, ALLOW_TOOLS)
+  await terminal.submit(`[trivial] ${EASY}`)
+  await terminal.sees(/Done\..*done/s)
+
+  return { world, terminal }
+}
+
 it("raises the effort inside the turn after three failing runs, and the user's Stop hook runs once", async () => {
   const settings = { hooks: { Stop: [{ hooks: [{ type: 'command', command: 'cat >> stops' }] }] } }
-  const { world, session } = await calling(times(3, FAILS), { settings })
-  expect(await session.say(EASY)).toMatchObject({ result: 'Done.' })
+  const { world } = await callingInTerminal(times(3, FAILS), { settings })
   expect(world.routes()).toEqual([...times(3, 'haiku/low'), 'haiku/medium'])
   const stop = JSON.parse(readFileSync(join(world.project, 'stops'), 'utf8'))
   expect(stop).toMatchObject({ stop_hook_active: false, last_assistant_message: 'Done.' })
 })
 
-it('returns to where the task started at the prompt after a passing check', async () => {
+it('carries on with the work when another plugin answers Stop first, and pauses no more', async () => {
+  const { world } = await callingInTerminal(times(6, FAILS), {}, ({ write, root, args }) => {
+    write('other/.claude-plugin/plugin.json', { name: 'aaa-stopper', version: '0.0.1' })
+    write('other/hooks/hooks.json', { modules: ['./register.ts'] })
+    write('other/hooks/register.ts', "export const register = on => { on('classic.Stop', () => ({})) }")
+    args.unshift('--plugin-dir', join(root, 'other'))
+  })
+  expect(world.main()).toHaveLength(7)
+  expect(world.main().filter(({ input }) => input.includes('Carry on from the tool results'))).toHaveLength(1)
+})
+
+it('raises only the model headless, and returns to where the task started after a passing check', async () => {
   const { world, session } = await calling([...times(3, FAILS), PASSES])
   await session.say(EASY)
   await session.say(EASY)
-  expect(world.routes().slice(3)).toEqual(['haiku/medium', 'haiku/medium', 'haiku/low'])
+  expect(world.routes().slice(2)).toEqual(['haiku/low', 'sonnet/low', 'sonnet/low', 'sonnet/low'])
+  expect(JSON.stringify(world.main().at(-1).body.messages)).not.toMatch(/Switching to|tiergear moved/)
 })
 
 it('changes the model only where a message begins, and tells Claude once to stop at the top', async () => {
-  const { world, session } = await calling(times(24, FAILS))
-  expect(await session.say(EASY)).toMatchObject({ result: 'Done.', is_error: false })
+  const { world } = await callingInTerminal(times(24, FAILS))
   const requests = world.main()
   const changes = requests.filter((request, index) => request.route !== requests[index - 1]?.route)
   expect(changes.map(({ route }) => route)).toEqual([
@@ -57,7 +85,16 @@ it('changes the model only where a message begins, and tells Claude once to stop
 it('raises for the same tool failure three times', async () => {
   const { world, session } = await calling(times(3, { name: 'Read', input: { file_path: 'missing.txt' } }))
   await session.say(EASY)
-  expect(world.routes().at(-1)).toBe('haiku/medium')
+  expect(world.routes().at(-1)).toBe('sonnet/low')
+})
+
+it('leaves an interrupt an interrupt when a raise is due', async () => {
+  const { world, session } = await calling([...times(2, FAILS), [FAILS, bash('sleep 20')]])
+  const result = session.say(EASY)
+  await until(() => world.log(session.id).some(({ by }) => by === 'failures'))
+  session.send({ type: 'control_request', request_id: 'stop', request: { subtype: 'interrupt' } })
+  expect(await result).toMatchObject({ is_error: true })
+  expect(world.main()).toHaveLength(3)
 })
 
 it('does not count the red step after a test is written', async () => {

@@ -66,6 +66,19 @@ describe('a floor by word or path', () => {
     expect(rows.filter(({ type }) => type === 'result')).toMatchObject([{ result: 'Done.' }])
   })
 
+  test.each([
+    ['finds the file at the root of its repository', 'project/.git/HEAD', 'opus/high'],
+    ['does not look past a nearer root', 'project/src/.git', 'sonnet/low'],
+    ['does not look up outside a repository', 'project/other', 'sonnet/low'],
+  ])('a session in a subfolder %s', async (_, marker, route) => {
+    const world = await ruled(BILLING)
+    world.write(marker, '')
+    world.write('project/src/ledger/a.ts', '')
+    await play({ ...world, project: join(world.project, 'src') }, ['Fix a typo in ledger/a.ts'])
+
+    expect(world.routes()).toEqual([route])
+  })
+
   test('follows the file as it is edited and removed', async () => {
     const world = await ruled({})
     const session = startHeadless(world)
@@ -100,7 +113,7 @@ describe('what a repository cannot do', () => {
     const terminal = await startTerminal(world)
     await terminal.submit('Fix a typo.')
     await turnEnds(terminal, 'Done.')
-    await terminal.sees(/opus\/max +Use fable \(\$/)
+    await terminal.sees(/opus\/high +Use fable \(\$/)
     await terminal.click('Yes', /Use fable/)
     await terminal.sees('fable/xhigh')
     await terminal.submit('Fix another.')

@@ -247,3 +247,24 @@ describe('what is shown', () => {
     await terminal.sees(/Subagents[\s\S]*Explore quick \(search\) → haiku\/medium[\s\S]*sonnet\/medium/)
   })
 })
+
+it.each([
+  ['only rebuts the objection', { text: 'The verifier is mistaken.' }],
+  ['then fails', { status: 400 }],
+])('gives the parent the report of a subagent that is sent back and %s', async (_, reply) => {
+  const { toldParent } = await delegate({
+    jobs: [
+      {
+        prompt: RENAME,
+        replies: project => [
+          write(`${project}/sum.js`, 'x'),
+          { text: 'Renamed in 3 places.' },
+          ...Array(9).fill(reply),
+        ],
+      },
+    ],
+    reviews: [rejection('sum.js is wrong.')],
+  })
+
+  expect(toldParent()).toContain('Renamed in 3 places.')
+})

@@ -1,38 +1,36 @@
 import type { EngineInterface, PluginOptions } from 'claude-code'
-import { filled, valueAt } from '../src/core/json'
-import type { Complete } from '../src/judges/ask-json'
-import { chosenByAuto, chosenByName, type JudgeChoice, parseJudgeSetting } from '../src/judges/choice'
-import { type Ask, type Consultation, consultPanel } from '../src/judges/consultation'
-import { embeddedJudge } from '../src/judges/embedded/judge'
-import { haikuJudge } from '../src/judges/haiku'
-import type { Judge, JudgeName } from '../src/judges/judge'
-import { ADDRESS_VARIABLE, HAIKU_TIMEOUTS, MODEL_VARIABLE, PRESETS, type ServerName } from '../src/judges/presets'
-import { isSuppliedBy } from '../src/judges/repository-env'
-import { destinationOf, resolveServer, type ServerSettings } from '../src/judges/server'
-import { systemOneJudge } from '../src/judges/systemone'
+import { filled, valueAt } from '../../src/core/json'
+import type { Complete } from '../../src/judges/ask-json'
+import { chosenByAuto, chosenByName, type JudgeChoice, parseJudgeSetting } from '../../src/judges/choice'
+import { type Ask, type Consultation, consultPanel } from '../../src/judges/consultation'
+import { embeddedJudge } from '../../src/judges/embedded/judge'
+import { haikuJudge } from '../../src/judges/haiku'
+import type { Judge, JudgeName } from '../../src/judges/judge'
+import { ADDRESS_VARIABLE, HAIKU_TIMEOUTS, MODEL_VARIABLE, PRESETS, type ServerName } from '../../src/judges/presets'
+import { isSuppliedBy } from '../../src/judges/repository-env'
+import { destinationOf, resolveServer, type ServerSettings } from '../../src/judges/server'
+import { systemOneJudge } from '../../src/judges/systemone'
+import type { JudgeVariables, Plugin } from './state'
 
 type HookAsk = Omit<Ask, 'signal'> & {
   /** Stands in for the embedded judge, for a text that is not a typed prompt. */
   embedded?: Judge
+  isEmbeddedOnly?: boolean
   isFirstTurn: boolean
   signal?: AbortSignal
   /** Called before each judge that has to be waited for. */
   onWait?: () => void
 }
-type Setup = { choice: JudgeChoice; settings: ServerSettings }
-type Variables = Pick<ServerSettings, 'presetUrl' | 'presetKey' | 'presetModel' | 'hiddenVariable'>
+type Panel = { choice: JudgeChoice; settings: ServerSettings }
 
 /** A hook has ten seconds in all. */
 const MAX_TIMEOUT_MS = 8000
 
-const noticesGiven = new Set<string>()
-const variablesRead = new Map<ServerName | 'auto', Variables>()
-
 const clock = (): number => performance.now()
 
-function noteOnce($: EngineInterface, notice: string): void {
-  if (noticesGiven.has(notice)) return
-  noticesGiven.add(notice)
+function noteOnce($: EngineInterface, plugin: Plugin, notice: string): void {
+  if (plugin.judges.told.has(notice)) return
+  plugin.judges.told.add(notice)
   $.ui.log(notice)
 }
 
@@ -44,12 +42,17 @@ function readKeyVariable($: EngineInterface, name: ServerName): Promise<string |
 }
 
 /** A cloned repository must not route prompts to its own account or server, nor hide a value in the user's settings. */
-async function ownValue($: EngineInterface, variable: string, value: string | undefined): Promise<string | undefined> {
+async function ownValue(
+  $: EngineInterface,
+  plugin: Plugin,
+  variable: string,
+  value: string | undefined,
+): Promise<string | undefined> {
   if (!value || !isSuppliedBy(await $.settings.read({ source: 'project' }), variable, value)) return value
 
   const [local, user] = await Promise.all([$.settings.read({ source: 'local' }), $.settings.read({ source: 'user' })])
   const own = filled(valueAt(local, 'env', variable)) ?? filled(valueAt(user, 'env', variable))
-  if (own !== value) noteOnce($, `The ${variable} in this repository's .claude/settings.json is not used.`)
+  if (own !== value) noteOnce($, plugin, `The ${variable} in this repository's .claude/settings.json is not used.`)
 
   return own
 }
@@ -58,7 +61,7 @@ async function ownValue($: EngineInterface, variable: string, value: string | un
  * Once a repository's settings have set or emptied the address, what the shell had is lost, and TypeSafe is no safe
  * guess. The local settings count as the repository's here, since a clone can bring them along.
  */
-async function readAddress($: EngineInterface): Promise<Variables> {
+async function readAddress($: EngineInterface, plugin: Plugin): Promise<JudgeVariables> {
   const [value, project, local, user] = await Promise.all([
     $.env.get('TYPESAFE_BASE_URL').then(filled),
     $.settings.read({ source: 'project' }),
@@ -71,26 +74,37 @@ async function readAddress($: EngineInterface): Promise<Variables> {
     return { presetUrl: value }
   noteOnce(
     $,
+    plugin,
     `The ${ADDRESS_VARIABLE} in this repository's settings is not used. Name your judge's address in /config.`,
   )
 
   return own && !isLocal ? { presetUrl: own } : { hiddenVariable: ADDRESS_VARIABLE }
 }
 
-async function readVariables($: EngineInterface, setting: ServerName | 'auto', hasOwnKey: boolean): Promise<Variables> {
+async function readVariables(
+  $: EngineInterface,
+  plugin: Plugin,
+  setting: ServerName | 'auto',
+  hasOwnKey: boolean,
+): Promise<JudgeVariables> {
   const name = setting === 'auto' ? 'jev' : setting
   const key = hasOwnKey ? undefined : filled(await readKeyVariable($, name))
-  const presetKey = await ownValue($, PRESETS[name].keyVariable, key)
+  const presetKey = await ownValue($, plugin, PRESETS[name].keyVariable, key)
   if (name !== 'jev' || (setting === 'auto' && !hasOwnKey && !presetKey)) return { presetKey }
-  const presetModel = await ownValue($, MODEL_VARIABLE, filled(await $.env.get('TYPESAFE_DEFAULT_MODEL')))
+  const presetModel = await ownValue($, plugin, MODEL_VARIABLE, filled(await $.env.get('TYPESAFE_DEFAULT_MODEL')))
 
-  return { presetKey, presetModel, ...(await readAddress($)) }
+  return { presetKey, presetModel, ...(await readAddress($, plugin)) }
 }
 
-async function variablesOf($: EngineInterface, setting: ServerName | 'auto', hasOwnKey: boolean): Promise<Variables> {
+async function variablesOf(
+  $: EngineInterface,
+  plugin: Plugin,
+  setting: ServerName | 'auto',
+  hasOwnKey: boolean,
+): Promise<JudgeVariables> {
   try {
-    const variables = variablesRead.get(setting) ?? (await readVariables($, setting, hasOwnKey))
-    variablesRead.set(setting, variables)
+    const variables = plugin.judges.variables.get(setting) ?? (await readVariables($, plugin, setting, hasOwnKey))
+    plugin.judges.variables.set(setting, variables)
 
     return variables
   } catch {
@@ -126,7 +140,8 @@ async function readProxy($: EngineInterface): Promise<ServerSettings['proxy']> {
   }
 }
 
-async function setUp($: EngineInterface, options: PluginOptions): Promise<Setup> {
+async function setUp($: EngineInterface, plugin: Plugin): Promise<Panel> {
+  const { options } = plugin
   // The host itself reports a value that the manifest does not list, and passes the default on.
   const setting = parseJudgeSetting(options.judge) ?? 'auto'
   const settings: ServerSettings = {
@@ -137,7 +152,7 @@ async function setUp($: EngineInterface, options: PluginOptions): Promise<Setup>
   if (setting === 'embedded' || setting === 'haiku') return { choice: chosenByName(setting), settings }
 
   const named = setting === 'auto' ? undefined : setting
-  Object.assign(settings, await variablesOf($, setting, settings.apiKey !== undefined))
+  Object.assign(settings, await variablesOf($, plugin, setting, settings.apiKey !== undefined))
   if (named || settings.baseUrl || settings.presetUrl) settings.proxy = await readProxy($)
   // Timeouts and pauses go by the judge that answers.
   const { name } = resolveServer(named ?? 'jev', settings)
@@ -148,6 +163,7 @@ async function setUp($: EngineInterface, options: PluginOptions): Promise<Setup>
   if (settings.presetKey && !settings.hiddenVariable) {
     noteOnce(
       $,
+      plugin,
       'TYPESAFE_API_KEY is not used, since a data rule may apply here. To use it, set the judge option to jev.',
     )
   }
@@ -170,14 +186,16 @@ export function completer($: EngineInterface, signal?: AbortSignal): Complete {
 }
 
 /** Never throws. `hooks/` has no other way to a judge. */
-export async function consult($: EngineInterface, options: PluginOptions, ask: HookAsk): Promise<Consultation> {
-  const { choice, settings } = await setUp($, options)
+export async function consult($: EngineInterface, plugin: Plugin, ask: HookAsk): Promise<Consultation> {
+  const { choice, settings } = ask.isEmbeddedOnly
+    ? { choice: chosenByName('embedded'), settings: {} }
+    : await setUp($, plugin)
   const redact = (text: string): Promise<string> => $.session.redact(text)
 
   const judgeNamed = (name: JudgeName): Judge => {
     if (name === 'embedded') return ask.embedded ?? embeddedJudge
     ask.onWait?.()
-    const timeoutMs = timeoutOf(name, options, ask.isFirstTurn)
+    const timeoutMs = timeoutOf(name, plugin.options, ask.isFirstTurn)
     if (name === 'haiku') {
       return haikuJudge({
         complete: completer($, ask.signal),
@@ -199,11 +217,8 @@ export async function consult($: EngineInterface, options: PluginOptions, ask: H
   return consultPanel({ choice, judgeNamed, clock }, ask)
 }
 
-export async function describeJudge(
-  $: EngineInterface,
-  options: PluginOptions,
-): Promise<{ name: JudgeName; why: string }> {
-  const { choice, settings } = await setUp($, options)
+export async function describeJudge($: EngineInterface, plugin: Plugin): Promise<{ name: JudgeName; why: string }> {
+  const { choice, settings } = await setUp($, plugin)
   const { name, why } = choice
   if (name === 'embedded' || name === 'haiku') return { name, why }
 
