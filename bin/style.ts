@@ -1,20 +1,16 @@
-import { fstatSync } from 'node:fs'
 import { stripVTControlCharacters } from 'node:util'
+import picocolors from 'picocolors'
+import table from 'text-table'
 
-const CODES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 }
+type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'cyan'
+
 const EIGHTHS = ['', '▏', '▎', '▍', '▌', '▋', '▊', '▉']
 
-// The first test spares a pipe the time that it takes to set up the stream.
-const isTerminal = fstatSync(1).isCharacterDevice() && process.stdout.isTTY
-
-type Style = keyof typeof CODES
+const isTerminal = process.stdout.isTTY === true
+const colours = picocolors.createColors(isTerminal && picocolors.isColorSupported)
 
 /** Plain text unless stdout is a terminal that takes colour and `NO_COLOR` is unset. */
-export function paint(style: Style, text: string): string {
-  const hasColour = isTerminal && !process.env.NO_COLOR && process.env.TERM !== 'dumb'
-
-  return hasColour && text ? `\x1b[${CODES[style]}m${text}\x1b[0m` : text
-}
+export const paint = (style: Style, text: string): string => text && colours[style](text)
 
 /** A bar for a share from 0 to 1. Empty unless stdout is a terminal. */
 export function bar(share: number, style: Style = 'cyan', width = 24): string {
@@ -26,19 +22,18 @@ export function bar(share: number, style: Style = 'cyan', width = 24): string {
 
 export const percent = (share: number): string => `${Math.round(share * 100)}%`
 
-const widthOf = (cell = ''): number => stripVTControlCharacters(cell).length
-
 /** Rows as indented, aligned lines. `alignment` has a letter for each column: `r` for right, else left. */
 export function columns(rows: readonly (readonly string[])[], alignment = ''): string[] {
-  const widths: number[] = []
-  for (const row of rows) for (const [at, cell] of row.entries()) widths[at] = Math.max(widths[at] ?? 0, widthOf(cell))
-  const padded = (cell: string, at: number): string => {
-    const gap = ' '.repeat((widths[at] ?? 0) - widthOf(cell))
+  if (rows.length === 0) return []
+  const text = table(
+    rows.map(row => [...row]),
+    {
+      align: [...alignment].map(letter => (letter === 'r' ? 'r' : 'l')),
+      stringLength: cell => stripVTControlCharacters(cell).length,
+    },
+  )
 
-    return alignment[at] === 'r' ? gap + cell : cell + gap
-  }
-
-  return rows.map(row => `  ${row.map(padded).join('  ')}`.trimEnd())
+  return text.split('\n').map(line => line && `  ${line}`)
 }
 
 /** A line for each count, with its share of their sum and a bar. */

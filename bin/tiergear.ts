@@ -1,10 +1,4 @@
 #!/usr/bin/env node
-import { plainRequestOf } from './status/request'
-import { showStatus } from './status/show'
+import { runProgram } from './program'
 
-const args = process.argv.slice(2)
-// A status line runs `status` at every refresh, and loading commander would take longer than all the rest of it.
-const request = args[0] === 'status' ? plainRequestOf(args.slice(1)) : undefined
-
-if (request) void showStatus(request)
-else void import('./program.js').then(({ runProgram }) => runProgram(args))
+void runProgram(process.argv.slice(2))

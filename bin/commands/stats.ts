@@ -6,31 +6,31 @@ import { pathsIn } from '../../src/records/paths'
 import { plural } from '../../src/text/counts'
 import { codeOf, filesIn } from '../files'
 import { daysOf } from '../flags'
+import { linesOf } from '../lines'
 import { print, printJson, warn } from '../output'
-import { decisionTally } from '../stats/decisions'
-import { delegationTally } from '../stats/delegations'
-import { judgeTally } from '../stats/judges'
-import { forEachLine } from '../stats/lines'
-import { savingsTally } from '../stats/savings'
-import type { Tally } from '../stats/tally'
+import { decisionSection } from '../stats/decisions'
+import { delegationSection } from '../stats/delegations'
+import { judgeSection } from '../stats/judges'
+import { savingsSection } from '../stats/savings'
+import type { StatsSection } from '../stats/section'
 import { examples, paint } from '../style'
 
 /** In the order in which they are printed. */
-const SECTIONS: ((since: number) => Tally)[] = [savingsTally, decisionTally, delegationTally, judgeTally]
+const SECTIONS: ((since: number) => StatsSection)[] = [savingsSection, decisionSection, delegationSection, judgeSection]
 
 const DAY_MS = 24 * 3_600_000
 
-/** Shows the tallies every line logged from `since` on, and returns how many lines were damaged. */
-function readLogs(since: number, tallies: Tally[]): number {
+/** Shows the sections every line logged from `since` on, and returns how many lines were damaged. */
+function readLogs(since: number, sections: StatsSection[]): number {
   let damaged = 0
   for (const log of filesIn(pathsIn(homedir()).decisions, '.jsonl')) {
     try {
       if (statSync(log).mtimeMs < since) continue
-      forEachLine(log, text => {
+      for (const text of linesOf(log)) {
         const line = parseLogLine(text)
         if (!line || (line.type === 'decision' && !isDecisionLine(line))) damaged++
-        else if (line.at >= since) for (const tally of tallies) tally.add(line, log)
-      })
+        else if (line.at >= since) for (const section of sections) section.add(line, log)
+      }
     } catch (error) {
       warn(`${log} cannot be read (${codeOf(error)}), so it is not counted`)
     }
@@ -41,17 +41,17 @@ function readLogs(since: number, tallies: Tally[]): number {
 
 function stats(days: number, flags: { json?: boolean }): void {
   const since = Date.now() - days * DAY_MS
-  const tallies = SECTIONS.map(start => start(since))
-  const damagedLines = readLogs(since, tallies)
-  const reports = tallies.map(tally => tally.report())
+  const sections = SECTIONS.map(start => start(since))
+  const damagedLines = readLogs(since, sections)
+  const reports = sections.map(section => section.report())
   if (flags.json) {
     printJson(Object.assign({ days, damagedLines }, ...reports.map(({ json }) => json)))
     return
   }
 
   const damage = damagedLines > 0 ? [paint('yellow', `${plural(damagedLines, 'damaged line')} skipped`)] : []
-  const sections = [...reports.map(({ text }) => text), damage].filter(lines => lines.length > 0)
-  print(paint('bold', `Last ${plural(days, 'day')}`), sections.map(lines => lines.join('\n')).join('\n\n'))
+  const paragraphs = [...reports.map(({ text }) => text), damage].filter(lines => lines.length > 0)
+  print(paint('bold', `Last ${plural(days, 'day')}`), paragraphs.map(lines => lines.join('\n')).join('\n\n'))
 }
 
 export function define(command: Command): void {

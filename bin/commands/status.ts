@@ -1,7 +1,7 @@
 import type { Command } from 'commander'
 import { choiceOf } from '../flags'
-import { FIELDS, type StatusRequest } from '../status/request'
 import { showStatus } from '../status/show'
+import { FIELDS, type StatusRequest } from '../status/view'
 import { examples } from '../style'
 
 export function define(command: Command): void {

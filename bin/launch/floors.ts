@@ -1,5 +1,6 @@
 import { readFileSync, realpathSync, rmSync } from 'node:fs'
 import { homedir } from 'node:os'
+import fnv from 'fnv-plus'
 import { type LaunchFloor, parseFloor } from '../../src/records/floor-file'
 import { pathsIn } from '../../src/records/paths'
 import { codeOf, filesIn, writeWhole } from '../files'
@@ -16,16 +17,12 @@ export function clearExpiredFloors(): void {
   }
 }
 
-/** 64-bit FNV-1a. The packages for it take longer to load than the judge does to answer. */
-function fnv1a(text: string): string {
-  const step = (hash: bigint, byte: number): bigint => BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n)
-
-  return Buffer.from(text).reduce(step, 0xcbf29ce484222325n).toString(16).padStart(16, '0')
-}
+/** Named after its folder, so that a later launch there replaces it. */
+export const floorFileName = (worktree: string): string => `${fnv.fast1a64utf(worktree)}.json`
 
 function storeFloor(folder: string, floor: Plan['floor']): void {
   const worktree = realpathSync.native(folder)
-  const file = `${pathsIn(homedir()).floors}/${fnv1a(worktree)}.json`
+  const file = `${pathsIn(homedir()).floors}/${floorFileName(worktree)}`
   if (floor) writeWhole(file, JSON.stringify({ worktree, ...floor, createdAt: Date.now() } satisfies LaunchFloor))
   else rmSync(file, { force: true })
 }

@@ -4,7 +4,8 @@ import { Bill, newTally, type Tally } from '../../src/replay/bill'
 import { ReplayedSession, type Rules, type TurnLine } from '../../src/replay/session'
 import type { Turn } from '../../src/replay/turn'
 import { countIn } from '../../src/text/counts'
-import { linesOf } from './lines'
+import { linesOf } from '../lines'
+import { isBulk } from './bulk'
 import { parseRow } from './rows'
 import type { Transcript } from './transcripts'
 import { type History, TurnReader } from './turn-reader'
@@ -44,7 +45,7 @@ async function replayFile({ path }: Transcript, job: Job, history: History, outc
     job.onLine?.(line)
   }
 
-  for (const line of linesOf(path, job.onProgress)) {
+  for (const line of linesOf(path, { onRead: job.onProgress, isSkipped: isBulk })) {
     const row = parseRow(line)
     // A damaged line is counted only once another follows: a session that is being written ends in half a line.
     if (isLastDamaged) countIn(outcome.damaged, path)

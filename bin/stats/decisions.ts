@@ -1,13 +1,12 @@
 import { isDecisionLine } from '../../src/records/log'
 import { countIn, plural } from '../../src/text/counts'
 import { barChart, paint } from '../style'
-import type { Tally } from './tally'
-import { inTierOrder } from './tally'
+import { inTierOrder, type StatsSection } from './section'
 
 const CHANGES = ['set', 'up', 'down', 'hold']
 
 /** How many decisions there were, by their change and by the tier that they left in effect. */
-export function decisionTally(): Tally {
+export function decisionSection(): StatsSection {
   const changes = new Map<string, number>()
   const tiers = new Map<string, number>()
   const logs = new Set<string>()

@@ -5,7 +5,7 @@ import { isTotals } from '../../src/records/savings-line'
 import { countIn, plural } from '../../src/text/counts'
 import { printable } from '../../src/text/printable'
 import { barChart, paint } from '../style'
-import { inTierOrder, largestFirst, type Tally } from './tally'
+import { inTierOrder, largestFirst, type StatsSection } from './section'
 
 const sumOf = (counts: Map<string, number>): number => [...counts.values()].reduce((sum, count) => sum + count, 0)
 
@@ -16,7 +16,7 @@ function listed(counts: Map<string, number>): string {
 }
 
 /** The subagents by starting tier and by type, what the verifier made of them, their escalations and their savings. */
-export function delegationTally(): Tally {
+export function delegationSection(): StatsSection {
   const tiers = new Map<string, number>()
   const agents = new Map<string, number>()
   const escalations = new Map<string, number>()

@@ -2,7 +2,7 @@ import type { JudgeCall } from '../../src/judges/judge'
 import { countIn } from '../../src/text/counts'
 import { printable } from '../../src/text/printable'
 import { bar, columns, paint, percent } from '../style'
-import { largestFirst, type Tally } from './tally'
+import { largestFirst, type StatsSection } from './section'
 
 /** Latencies are logged to a tenth of a millisecond, so counting each value keeps memory flat and loses nothing. */
 type Calls = { answered: number; abstained: number; failures: Map<string, number>; tenths: Map<number, number> }
@@ -61,7 +61,7 @@ function textOf(summaries: (readonly [string, Summary])[]): string[] {
 }
 
 /** Each judge's answer rate and latency, over every call: a timeout is part of what the user waited. */
-export function judgeTally(): Tally {
+export function judgeSection(): StatsSection {
   const judges = new Map<string, Calls>()
 
   function count({ judge, ms, outcome, reason }: JudgeCall): void {

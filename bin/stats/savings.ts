@@ -3,7 +3,7 @@ import { chargesOf, dollars, EQUAL_TOKENS, outcomeOf } from '../../src/costs/wor
 import { isSavingsLine } from '../../src/records/savings-line'
 import { plural } from '../../src/text/counts'
 import { bar, columns, paint } from '../style'
-import type { Tally } from './tally'
+import type { StatsSection } from './section'
 
 function textOf(totals: Totals, sessions: number, losing: number): string[] {
   const highest = Math.max(totals.own, totals.routed)
@@ -24,7 +24,7 @@ function textOf(totals: Totals, sessions: number, losing: number): string[] {
 }
 
 /** What routing saved from `since` on. */
-export function savingsTally(since: number): Tally {
+export function savingsSection(since: number): StatsSection {
   const sessions = new Map<string, { before: Totals; last: Totals }>()
 
   return {

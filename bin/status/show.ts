@@ -5,8 +5,7 @@ import { latestStatusFile, pathsIn, statusFile } from '../../src/records/paths'
 import { parseStatus, type Status } from '../../src/records/status'
 import { filesIn, textIn } from '../files'
 import { print } from '../output'
-import type { StatusRequest } from './request'
-import { statusText, textAt } from './view'
+import { type StatusRequest, statusText, textAt } from './view'
 
 /** A status line writes its JSON as it starts the command, so stdin that is silent for this long has none. */
 const STDIN_WAIT_MS = 300

@@ -3,7 +3,10 @@ import { modelOf, shortNameOf } from '../../src/core/models'
 import { parseEffort } from '../../src/core/tiers'
 import type { Status } from '../../src/records/status'
 import { printable } from '../../src/text/printable'
-import type { StatusRequest } from './request'
+
+export const FIELDS = ['tier', 'state', 'model', 'effort'] as const
+
+export type StatusRequest = { field?: (typeof FIELDS)[number]; session?: string; json?: boolean; format?: string }
 
 /** tiergear's record of a session, with its gaps filled from Claude Code's status JSON. Null is unknown. */
 type View = { [Key in keyof Status | 'modelName']: (Status & { modelName: string })[Key] | null }

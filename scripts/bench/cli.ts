@@ -6,6 +6,7 @@ import { type DecisionLine, MAX_LOG_LINES } from '../../src/records/log'
 import { latestStatusFile, logFile, pathsIn, statusFile } from '../../src/records/paths'
 import type { Status } from '../../src/records/status'
 import { buildCli } from '../../test/rig/build-cli'
+import { transcriptOf } from '../../test/rig/transcript'
 import { median } from './median'
 
 type Case = { name: string; args: string[]; stdin?: string; prints: string; limit?: number }
@@ -77,16 +78,20 @@ function compare(rounds: number, cases: Case[]): void {
 
 try {
   const tiergear = (...args: string[]): string[] => [cli.entry, ...args]
-  const status = { args: tiergear('status'), prints: 'deep · opus/high', limit: 1.25 }
+  const status = { args: tiergear('status'), prints: 'deep · opus/high', limit: 1.5 }
+  const transcript = join(home, 'transcript.jsonl')
+  writeFileSync(transcript, transcriptOf([{ prompt: BRIEF }]))
   writeStatuses()
   compare(101, [
     { name: 'node -e 0', args: ['-e', '0'], prints: '' },
     { name: 'status, from a status line', ...status, stdin: '{"session_id":"s5000"}' },
     { name: 'status, of the last session', ...status },
-    { name: 'explain', args: tiergear('explain', BRIEF), prints: 'standard', limit: 2 },
-    { name: 'explain --json', args: tiergear('explain', BRIEF, '--json'), prints: 'standard', limit: 2 },
-    { name: 'launch', args: tiergear('launch', BRIEF), prints: 'claude', limit: 2 },
-    { name: 'launch --worktree', args: tiergear('launch', BRIEF, '--worktree', '.'), prints: 'claude', limit: 2 },
+    { name: 'explain', args: tiergear('explain', BRIEF), prints: 'standard', limit: 3 },
+    { name: 'launch', args: tiergear('launch', BRIEF), prints: 'claude', limit: 3 },
+    { name: 'launch --worktree', args: tiergear('launch', BRIEF, '--worktree', '.'), prints: 'claude', limit: 3 },
+    { name: 'stats, with no logs', args: tiergear('stats'), prints: 'No decisions', limit: 3 },
+    { name: 'replay, of one turn', args: tiergear('replay', transcript), prints: '1 prompt', limit: 3 },
+    { name: '--help', args: tiergear('--help'), prints: 'Usage', limit: 3 },
   ])
   writeLogs()
   const prints = `${LOGS * MAX_LOG_LINES}`

@@ -1,8 +1,11 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { readFileSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
 import { text } from 'node:stream/consumers'
+import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { floorFileName } from '../../bin/launch/floors'
+import { columns } from '../../bin/style'
 import { useCli } from '../rig/cli'
 import { run } from '../rig/headless'
 import { startPty } from '../rig/pty'
@@ -72,6 +75,28 @@ test.each([[['explain', 'hi']], [['stats']], [['status', '--json']], [['--help']
   },
 )
 
+test.runIf(existsSync('/dev/full'))(
+  'output to a full disk is an error of one line, though not for status',
+  async () => {
+    const world = await testWorld()
+    const toFullDisk = (args: string) => run(world, 'sh', ['-c', `${tiergear.built().entry} ${args} > /dev/full`])
+
+    expect(await toFullDisk('stats')).toMatchObject({
+      code: 1,
+      stderr: 'tiergear: the output cannot be written (ENOSPC)\n',
+    })
+    expect(await toFullDisk('status --json')).toMatchObject({ code: 0 })
+  },
+)
+
+test('a warning that nobody reads changes no exit code', async () => {
+  const { env } = await testWorld()
+  const child = spawn(process.execPath, [tiergear.built().entry, 'stats', 'week'], { env })
+  child.stderr.destroy()
+
+  expect(await once(child, 'close')).toEqual([2, null])
+})
+
 test('stdin that never ends is refused', async () => {
   const ran = await run(await testWorld(), 'sh', ['-c', `yes 2>&- | ${tiergear.built().entry} explain -`])
 
@@ -82,9 +107,7 @@ test('output larger than a pipe holds arrives whole at a slow reader', async () 
   const world = await testWorld()
   const calls = Array.from({ length: 3000 }, (_, at) => ({ judge: `judge ${at}`, ms: 1, outcome: 'verdict' }))
   world.write(`${STATE}/decisions/s.jsonl`, { type: 'decision', at: Date.now(), change: 'set', reason: 'x', calls })
-  // Opening the stream makes the pipe one that refuses a write instead of waiting.
-  const node = `${process.execPath} -r ${world.write('open.cjs', 'process.stdout')}`
-  const { stdout } = await run(world, 'sh', ['-c', `${node} ${tiergear.built().entry} stats --json | (sleep 1; cat)`])
+  const { stdout } = await run(world, 'sh', ['-c', `${tiergear.built().entry} stats --json | (sleep 1; cat)`])
 
   expect(Object.keys(JSON.parse(stdout).judges)).toHaveLength(3000)
 })
@@ -100,4 +123,23 @@ test('a terminal gets bars and colour, NO_COLOR only bars, and a pipe neither', 
     [true, false],
     [false, false],
   ])
+})
+
+test('columns line up past colour codes, short rows and empty ones', () => {
+  const rows = [['a', '\x1b[31m1\x1b[39m', 'x'], [], ['long', '100'], ['', '2', '']]
+
+  expect(columns(rows, 'lr')).toEqual(['  a       \x1b[31m1\x1b[39m  x', '', '  long  100', '          2'])
+  expect(columns([])).toEqual([])
+})
+
+test("a floor's file is named by the 64-bit FNV-1a of its folder's UTF-8 bytes, in any script", () => {
+  fc.assert(
+    fc.property(fc.string({ unit: 'binary' }), name => {
+      let hash = 0xcbf29ce484222325n
+      for (const byte of Buffer.from(`/${name}`)) hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n)
+
+      expect(floorFileName(`/${name}`)).toBe(`${hash.toString(16).padStart(16, '0')}.json`)
+    }),
+    { examples: [['home/zoë'], ['설계/項目'], ['🙂']] },
+  )
 })

@@ -1,8 +1,7 @@
 import { mkdirSync } from 'node:fs'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { judgeTally } from '../../bin/stats/judges'
-import { forEachLine } from '../../bin/stats/lines'
+import { judgeSection } from '../../bin/stats/judges'
 import { useCli } from '../rig/cli'
 import { play } from '../rig/headless'
 import { testWorld } from '../rig/test-world'
@@ -142,21 +141,13 @@ test('with no logs it says so', async () => {
 test('the median and the 95th percentile are those of the sorted latencies', () => {
   fc.assert(
     fc.property(fc.array(fc.nat(50), { minLength: 1, maxLength: 60 }), latencies => {
-      const tally = judgeTally()
-      for (const ms of latencies) tally.add(decision({ calls: [call('jev', ms)] }), 'log')
+      const section = judgeSection()
+      for (const ms of latencies) section.add(decision({ calls: [call('jev', ms)] }), 'log')
       const ranked = (share: number) => latencies.toSorted((a, b) => a - b)[Math.ceil(share * latencies.length) - 1]
 
-      expect(tally.report().json).toMatchObject({
+      expect(section.report().json).toMatchObject({
         judges: { jev: { latencyMs: { median: ranked(0.5), p95: ranked(0.95) } } },
       })
     }),
   )
-})
-
-test('lines and characters survive the edges of the chunks that they are read in', async () => {
-  const lines = ['설계🙂'.repeat(300_000), 'short', '界'.repeat(400_001), 'last']
-  const read: string[] = []
-  forEachLine((await testWorld()).write('long', lines.join('\n')), line => read.push(line))
-
-  expect(read.map((line, at) => line === lines[at])).toEqual([true, true, true, true])
 })

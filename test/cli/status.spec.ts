@@ -4,11 +4,8 @@ import { rmSync } from 'node:fs'
 import { delimiter } from 'node:path'
 import { text } from 'node:stream/consumers'
 import { stripVTControlCharacters } from 'node:util'
-import { Command } from 'commander'
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { define } from '../../bin/commands/status'
-import { FIELDS, plainRequestOf } from '../../bin/status/request'
 import { statusText } from '../../bin/status/view'
 import { useCli } from '../rig/cli'
 import { play, run } from '../rig/headless'
@@ -143,21 +140,6 @@ describe('it exits with 0', () => {
     world.write(`${STATE}/status`, 'a file where the folder belongs')
     expect([await status(world, [], HOST), await status(world, ['--json'])]).toEqual(['sonnet/medium', 'null'])
   })
-})
-
-test('the fast path reads arguments as commander does', () => {
-  const word = fc.constantFrom(...FIELDS, 'Tier', '--json', '--session', '--format', '--help', '--', 's1', '')
-  fc.assert(
-    fc.property(fc.array(word, { maxLength: 5 }), args => {
-      const request = plainRequestOf(args)
-      if (!request) return
-      const command = new Command().exitOverride()
-      define(command)
-      command.action(() => undefined).parse(args, { from: 'user' })
-
-      expect(request).toEqual({ ...command.opts(), field: command.processedArgs[0] })
-    }),
-  )
 })
 
 describe('after a real session', () => {

@@ -1,54 +1,15 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
-import { join } from 'node:path'
 import fc from 'fast-check'
-import { afterAll, describe, expect, it } from 'vitest'
-import { linesOf } from '../../bin/replay/lines'
+import { describe, expect, it } from 'vitest'
 import { meaningOf } from '../../bin/replay/messages'
 import { parseRow } from '../../bin/replay/rows'
 import { TurnReader } from '../../bin/replay/turn-reader'
 import { transcriptOf } from '../rig/transcript'
-
-const folder = mkdtempSync(join(tmpdir(), 'tiergear-rows-'))
-afterAll(() => rmSync(folder, { recursive: true }))
-
-function linesIn(text) {
-  writeFileSync(join(folder, 'file'), text)
-
-  return [...linesOf(join(folder, 'file'))]
-}
 
 function meaning(content, fields = {}) {
   const row = { type: 'user', uuid: 'u', sessionId: 's', timestamp: '2027-01-01', message: { content }, ...fields }
 
   return meaningOf(parseRow(JSON.stringify(row)) as never)
 }
-
-describe('lines', () => {
-  it('come back whole, whatever their characters and endings', () => {
-    const lines = fc.array(fc.string({ unit: 'grapheme' }).map(text => JSON.stringify({ text })))
-    fc.assert(
-      fc.property(lines, fc.constantFrom('\n', '\r\n', '\n\n'), (given, ending) => {
-        expect(linesIn(`\uFEFF${given.join(ending)}`)).toEqual(given)
-      }),
-    )
-  })
-
-  it('may be longer than a read', () => {
-    const given = ['a', '語'.repeat(1_000_000), 'b']
-    expect(linesIn(given.join('\n')).map(line => line.length)).toEqual([1, 1_000_000, 1])
-  })
-
-  it('leave out tool results, but not a prompt or a response that quotes one', () => {
-    const message = { role: 'user', content: [{ tool_use_id: 't', type: 'tool_result' }] }
-    const rows = [
-      { type: 'user', message },
-      { type: 'user', message: { role: 'user', content: JSON.stringify(message) } },
-      { message: { role: 'assistant', content: [{ type: 'tool_use', input: message }] } },
-    ].map(row => JSON.stringify(row))
-    expect(linesIn(rows.join('\n'))).toEqual(rows.slice(1))
-  })
-})
 
 describe('a user row', () => {
   it('is typed text without what an editor added', () => {
