@@ -5,7 +5,8 @@ import { ReplayedSession, type TurnLine } from '../../src/replay/session'
 import type { LoggedTurn } from '../../src/replay/transcript'
 import type { Rules } from '../../src/routing/policy'
 import { countIn } from '../../src/text/counts'
-import { linesOf } from './lines'
+import { linesOf } from '../lines'
+import { isBulk } from './bulk'
 import { parseRow } from './rows'
 import type { Transcript } from './transcripts'
 import { type History, TurnReader } from './turn-reader'
@@ -45,7 +46,7 @@ async function replayFile({ path }: Transcript, job: ReplayJob, history: History
     job.onLine?.(line)
   }
 
-  for (const line of linesOf(path, job.onProgress)) {
+  for (const line of linesOf(path, { onRead: job.onProgress, isSkipped: isBulk })) {
     const row = parseRow(line)
     // A damaged line is counted only once another follows: a session that is being written ends in half a line.
     if (isLastDamaged) countIn(outcome.damaged, path)
