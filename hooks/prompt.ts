@@ -1,6 +1,6 @@
 import type { EngineInterface, PromptSubmitInput, PromptSubmitResult, Timer } from 'claude-code'
 import { TIERS } from '../src/core/tiers'
-import { bestGuess, isFollowUp } from '../src/core/verdict'
+import { isFollowUp, topTier } from '../src/core/verdict'
 import { NO_FAILURES } from '../src/host/failures'
 import { questionOf, verdictToRemember } from '../src/judges/conversation'
 import { type DecisionLine, rounded } from '../src/records/log'
@@ -67,7 +67,7 @@ async function judged(
   const probabilities = { ...verdict.tiers }
   for (const tier of TIERS) probabilities[tier] = rounded(probabilities[tier])
 
-  return { verdict, details: { ...details, judgedTier: bestGuess(verdict), probabilities } }
+  return { verdict, details: { ...details, judgedTier: topTier(verdict.tiers), probabilities } }
 }
 
 /** Judges a prompt that starts a turn, and returns it as Claude should see it: without a `[tier]` marker. */

@@ -1,18 +1,21 @@
 import { join } from 'node:path'
 import { z } from 'zod'
-import { TIERS } from '../../src/core/tiers'
-import { bestGuess, chanceAtMost } from '../../src/core/verdict'
+import { isAbove, TIERS } from '../../src/core/tiers'
+import { chanceAtLeast, chanceAtMost, THRESHOLDS, topTier } from '../../src/core/verdict'
 import { rate } from '../../src/judges/embedded/judge'
 import { readCorpus, readJsonLines } from './examples'
 import { calibration, deepForecasts, forecastsOf, isDeep, meanOf, ruleFigures, tierFigures } from './metrics'
-import { type JudgedExample, judgeAll, judgeOutOfFold } from './out-of-fold'
+import { type JudgedExample, judgeAll, judgeOutOfFold, writeVerdicts } from './out-of-fold'
 import { readBriefs } from './written'
 
+const [folder, name = '', verdictsFile] = process.argv.slice(2)
+
 function report(judged: readonly JudgedExample[]): void {
-  const trivial = forecastsOf(
+  if (verdictsFile) writeVerdicts(verdictsFile, judged)
+  const standard = forecastsOf(
     judged,
-    verdict => verdict.tiers.trivial,
-    ({ tier }) => tier === 'trivial',
+    verdict => chanceAtLeast(verdict, 'standard'),
+    ({ tier }) => isAbove(tier, 'quick'),
   )
   const flag = (name: 'stuck' | 'follows' | 'newTask', threshold: number): Record<string, number> =>
     ruleFigures(
@@ -29,20 +32,21 @@ function report(judged: readonly JudgedExample[]): void {
     'not in English': tierFigures(judged.filter(({ lang }) => lang !== 'en')),
   })
   console.table({
-    trivial: ruleFigures(trivial, 0.75),
+    'standard or harder': ruleFigures(standard, 0.5),
     'deep or max': ruleFigures(deepForecasts(judged), 0.5),
     stuck: flag('stuck', 0.6),
-    follows: flag('follows', 0.5),
-    newTask: flag('newTask', 0.85),
+    follows: flag('follows', THRESHOLDS.embedded.follows),
+    newTask: flag('newTask', THRESHOLDS.embedded.newTask),
+    'may be a new task': flag('newTask', THRESHOLDS.embedded.mayBeNewTask),
   })
-  console.log('Calibration of deep or max, then of trivial')
+  console.log('Calibration of deep or max, then of standard or harder')
   console.table(calibration(deepForecasts(judged)))
-  console.table(calibration(trivial))
+  console.table(calibration(standard))
 }
 
 function reportBugReports(folder: string): void {
   const reports = readJsonLines(join(folder, 'swebench-verified.jsonl'), z.object({ prompt: z.string() }))
-  const guesses = reports.map(rate).map(verdict => (verdict ? bestGuess(verdict) : 'abstained'))
+  const guesses = reports.map(rate).map(verdict => (verdict ? topTier(verdict.tiers) : 'abstained'))
   console.table(Object.fromEntries([...TIERS, 'abstained'].map(name => [name, meanOf(guesses, each => each === name)])))
 }
 
@@ -68,8 +72,9 @@ const REPORTS: Record<string, (folder: string) => void> = {
   briefs: reportBriefs,
 }
 
-const [folder, name = ''] = process.argv.slice(2)
 const run = REPORTS[name]
 if (!folder || !run)
-  throw new Error(`usage: tsx scripts/train/evaluate.ts <corpus folder> ${Object.keys(REPORTS).join('|')}`)
+  throw new Error(
+    `usage: tsx scripts/train/evaluate.ts <corpus folder> ${Object.keys(REPORTS).join('|')} [file for the verdicts]`,
+  )
 run(folder)

@@ -8,11 +8,11 @@ import { CUES } from './cues'
 import { groupBy } from './statistics'
 
 const EARLIER_EXCHANGES = 3
-const EARLIER_PROMPT_CHARACTERS = 400
 const FIRST_PROMPT_CHARACTERS = 2000
 const HABIT_CHARACTERS = 80
 
 const Row = z.object({
+  id: z.string(),
   repo: z.string(),
   session: z.string(),
   lang: z.string(),
@@ -21,6 +21,7 @@ const Row = z.object({
   tier: z.enum(TIERS),
   follows: z.boolean(),
   stuck: z.boolean(),
+  midSession: z.boolean().optional(),
   newTask: z.boolean().optional(),
   work: z.object({ toolCalls: z.number() }).optional(),
   requests: z.array(z.unknown()).optional(),
@@ -59,7 +60,7 @@ export function questionOf(example: Omit<Example, 'reading'>, verdicts?: Verdict
   if (earlier.length === 0) return { prompt }
   const exchanges = earlier.map(
     (turn, at): Exchange => ({
-      prompt: turn.prompt.slice(0, EARLIER_PROMPT_CHARACTERS),
+      prompt: turn.prompt,
       reply: (earlier[at + 1] ?? example).previousReply ?? '',
       tools: [],
       requests: turn.requests?.length ?? 1,

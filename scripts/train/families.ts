@@ -4,8 +4,9 @@
  * tokens, and `_` joins the words of a phrase. A word may be in several families.
  */
 export const FAMILIES = {
-  elsewhere: `unrelated new_task new_topic next_task different_topic different_task different_thing something_else
-    completely_different switching_gears moving_on separate_question otra_cosa autre_chose anderes_thema outra_coisa
+  elsewhere: `unrelated new_task new_topic next_task different_topic different_task different_thing different_question
+    completely_different switching_gears switching_topics changing_topic off_topic separate_question separate_task
+    otra_cosa nueva_tarea nouvelle_tâche neue_aufgabe nova_tarefa другая_тема новая_задача autre_chose anderes_thema outra_coisa
     换个 換個 別件`,
   design: `design redesign architecture architect rearchitect brainstorm strategy tradeoff trade_off pros approach
     alternatives rethink roadmap rfc prd proposal propose weigh diseña diseñar diseño rediseña arquitectura

@@ -2,19 +2,25 @@ import { type Lexicon, SCORES, type Score, slotsIn, vectorOf } from '../../src/j
 import type { Example } from './examples'
 import { fitVocabulary } from './fit-vocabulary'
 import { repeatableRandom, shuffled } from './random'
-import { groupBy, spreadOf } from './statistics'
+import { spreadOf } from './statistics'
 
-const PROMPT_PENALTY = 1.2
-const REPLY_PENALTY = 4
+const PROMPT_PENALTY = 1.4
+const REPLY_PENALTY = 2.5
 /** A follow-up's tier is mostly in the reply that it answers, and any other prompt's is mostly in its own words. */
-const FOLLOW_UP_PROMPT_WEIGHT = 0.3
-const STANDALONE_REPLY_WEIGHT = 0.3
-/** An owner with this many prompts has half of their own average taken out. */
-const OWNER_PRIOR = 20
+const FOLLOW_UP_PROMPT_WEIGHT = 0.6
+const STANDALONE_REPLY_WEIGHT = 0.15
+const OPENER_LIKENESS = 0.3
 const PASSES = 8
 
 type Sample = { slots: number[]; values: number[]; example: Example; weight: number }
 type Row = Sample & { target: number; dual: number }
+
+/** New tasks in mid-conversation are few. They read much like real first prompts, of which there are many. */
+function opensTask({ newTask, earlier, isWritten, midSession }: Example): number | undefined {
+  if (earlier.length === 0) return isWritten || midSession ? undefined : OPENER_LIKENESS
+
+  return newTask === undefined ? undefined : Number(newTask)
+}
 
 const TARGETS: Record<Score, (example: Example) => number | undefined> = {
   tier: ({ rank }) => rank,
@@ -23,13 +29,13 @@ const TARGETS: Record<Score, (example: Example) => number | undefined> = {
   isEasy: ({ rank }) => Number(rank <= 1),
   stuck: ({ stuck }) => Number(stuck),
   follows: ({ follows }) => Number(follows),
-  newTask: ({ newTask, earlier }) => (earlier.length > 0 && newTask !== undefined ? Number(newTask) : undefined),
+  opens: opensTask,
   work: ({ work }) => work && Math.log1p(work.toolCalls),
 }
 
 const isDifficulty = (score: Score): boolean => ['tier', 'isTrivial', 'isDeep', 'isEasy', 'work'].includes(score)
 
-/** Targets are standardised. Each owner's own level of difficulty is taken out, lest their jargon stand for it. */
+/** Targets are standardised. */
 function rowsOf(samples: readonly Sample[], score: Score): Row[] {
   const rows = samples.flatMap(({ slots, values, example, weight }) => {
     const target = TARGETS[score](example)
@@ -37,11 +43,7 @@ function rowsOf(samples: readonly Sample[], score: Score): Row[] {
     return target === undefined || slots.length === 0 ? [] : [{ slots, values, example, weight, target, dual: 0 }]
   })
   const { mean, deviation } = spreadOf(rows.map(row => row.target))
-  for (const owned of groupBy(rows, row => row.example.owner)) {
-    const excess = owned.reduce((sum, row) => sum + (row.example.isWritten ? 0 : row.target - mean), 0)
-    const level = isDifficulty(score) ? excess / (owned.length + OWNER_PRIOR) : 0
-    for (const row of owned) row.target = (row.target - mean - level) / (deviation || 1)
-  }
+  for (const row of rows) row.target = (row.target - mean) / (deviation || 1)
 
   return rows
 }

@@ -5,14 +5,14 @@ import { spreadOf } from './statistics'
 
 const EPOCHS = 30
 const LEARNING_RATE = 0.01
-const DECAY = 0.015
+const DECAY = 0.01
 /** A flag turns on a few telling words, whose weights must be free to grow. */
-const FLAG_DECAYS: Record<string, number> = { stuck: 0.003, follows: 0.003, newTask: 0.0002 }
-const WRITTEN_WEIGHT = 0.3
+const FLAG_DECAY = 0.003
+const WRITTEN_WEIGHT = 0.2
 /** Added to each signal's deviation, so that standardising does not blow up a rare one. */
 const LEAST_DEVIATION = 0.2
 
-const OUTPUT_DECAYS = OUTPUTS.map(name => FLAG_DECAYS[name] ?? DECAY)
+const OUTPUT_DECAYS = OUTPUTS.map(name => (name.startsWith('past') ? DECAY : FLAG_DECAY))
 
 type Sample = { signals: readonly number[]; example: Example }
 type Row = { inputs: Float64Array; targets: (number | undefined)[]; weight: number }

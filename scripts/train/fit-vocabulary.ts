@@ -3,7 +3,8 @@ import { KINDS, kindOf } from '../../src/judges/embedded/terms'
 import type { Example } from './examples'
 
 /** A rarer term is mostly noise, and only adds to the size. */
-const LEAST_SESSIONS = 5
+const LEAST_SESSIONS = 6
+const LEAST_REPLY_SESSIONS = 10
 const TABLE_LOAD = 0.8
 
 const KIND_STRENGTHS: Record<number, number> = {
@@ -14,18 +15,19 @@ const KIND_STRENGTHS: Record<number, number> = {
   [KINDS.placedCue]: 1.3,
   [KINDS.cuePair]: 0.6,
   [KINDS.replyStem]: 1,
-  [KINDS.replyEnd]: 1,
+  [KINDS.offer]: 1,
 }
 
-type Use = { last: Example; prompts: number; sessions: number }
+type Use = { last: Example; prompts: number; sessions: number; isShared: boolean }
 
 function usesOf(examples: readonly Example[]): Map<number, Use> {
   const uses = new Map<number, Use>()
   for (const example of examples)
     for (const term of example.reading.prompt.terms.concat(example.reading.reply.terms)) {
-      const use = uses.get(term) ?? { last: example, prompts: 1, sessions: 1 }
+      const use = uses.get(term) ?? { last: example, prompts: 1, sessions: 1, isShared: false }
       use.prompts += Number(use.last !== example)
       use.sessions += Number(use.last.session !== example.session)
+      use.isShared ||= use.last.owner !== example.owner
       use.last = example
       uses.set(term, use)
     }
@@ -33,8 +35,12 @@ function usesOf(examples: readonly Example[]): Map<number, Use> {
   return uses
 }
 
-/** Every stem of a prompt stays, since stems tell a known language from an unknown one. */
-const isKept = (term: number, { sessions }: Use): boolean => kindOf(term) === KINDS.stem || sessions >= LEAST_SESSIONS
+/** Stems are kept more readily, since they tell a known language from an unknown one. */
+function isKept(term: number, { last, sessions, isShared }: Use): boolean {
+  if (kindOf(term) === KINDS.stem) return sessions > 1 || last.isWritten
+
+  return isShared && sessions >= (kindOf(term) >= KINDS.replyStem ? LEAST_REPLY_SESSIONS : LEAST_SESSIONS)
+}
 
 export function fitVocabulary(examples: readonly Example[]): Vocabulary {
   const kept = [...usesOf(examples)].filter(([term, use]) => isKept(term, use))

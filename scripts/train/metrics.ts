@@ -1,5 +1,5 @@
 import { rankOf, TIERS, type Tier } from '../../src/core/tiers'
-import { bestGuess, chanceAtLeast, type Verdict } from '../../src/core/verdict'
+import { chanceAtLeast, topTier, type Verdict } from '../../src/core/verdict'
 import { average } from './statistics'
 
 type Forecast = { chance: number; isTrue: boolean }
@@ -39,7 +39,7 @@ export function deepForecasts(judged: readonly Judged[]): Forecast[] {
 
 /** An abstention counts as a miss in `exact` and `withinOne`. */
 export function tierFigures(judged: readonly Judged[]): Record<string, number> {
-  const guessed = ({ verdict }: Judged): number => (verdict ? rankOf(bestGuess(verdict)) : Number.NaN)
+  const guessed = ({ verdict }: Judged): number => (verdict ? rankOf(topTier(verdict.tiers)) : Number.NaN)
   const answered = judged.flatMap(({ tier, verdict }) => (verdict ? [verdict.tiers[tier]] : []))
 
   return {

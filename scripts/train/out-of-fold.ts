@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs'
 import type { Verdict } from '../../src/core/verdict'
 import type { rate } from '../../src/judges/embedded/judge'
 import { rateWith } from '../../src/judges/embedded/model'
@@ -26,4 +27,9 @@ export function judgeOutOfFold(corpus: readonly Example[]): JudgedExample[] {
 
     return judgeAll(fold, question => rateWith(model, question))
   })
+}
+
+/** One `{ id, verdict }` a line, with null for an abstention, so that routing can be tuned without fitting again. */
+export function writeVerdicts(path: string, judged: readonly JudgedExample[]): void {
+  writeFileSync(path, judged.map(({ id, verdict = null }) => `${JSON.stringify({ id, verdict })}\n`).join(''))
 }

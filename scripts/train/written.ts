@@ -26,6 +26,7 @@ function conversationsIn(file: string): Row[][] {
       conversations.push([])
     }
     conversations.at(-1)?.push({
+      id: `${file}:${at}`,
       repo: session,
       session,
       lang: file,

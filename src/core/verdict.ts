@@ -9,8 +9,6 @@ export type Verdict = {
   follows: number
   /** The message starts work unrelated to what came before. */
   newTask: number
-  /** The judge's single best guess, where it has a better one than the most probable tier. */
-  guess?: Tier
   /** The embedded judge's calibration is known, so the rules have thresholds of their own for it. */
   isEmbedded?: boolean
 }
@@ -27,8 +25,6 @@ export function chanceAtMost(verdict: Verdict, tier: Tier): number {
 export const topTier = (scores: Record<Tier, number>): Tier =>
   TIERS.reduce((best, tier) => (scores[tier] > scores[best] ? tier : best))
 
-export const bestGuess = (verdict: Verdict): Tier => verdict.guess ?? topTier(verdict.tiers)
-
 /** The verdict for work whose tier is given. */
 export function certainOf(tier: Tier): Verdict {
   const tiers = { trivial: 0, quick: 0, standard: 0, deep: 0, max: 0, [tier]: 1 }
@@ -42,7 +38,10 @@ type Thresholds = {
   /** Work this likely to be deep does not run below the session's own model. */
   mayBeDeep: number
   follows: number
+  /** Enough to end what a person chose. */
   newTask: number
+  /** Enough to end only what tiergear set by itself. */
+  mayBeNewTask: number
 }
 
 const UNMEASURED: Thresholds = {
@@ -50,12 +49,19 @@ const UNMEASURED: Thresholds = {
   mayBeDeep: 0.3,
   follows: 0.5,
   newTask: 0.85,
+  mayBeNewTask: 0.85,
 }
 
 /** The probabilities that the rules act on, apart from those that are plugin options. */
 export const THRESHOLDS: Record<'embedded' | 'others', Thresholds> = {
   // Chosen by cross-validation: see docs/savings.md. Quick against standard is only a matter of effort, so it takes less.
-  embedded: { ...UNMEASURED, cover: { ...UNMEASURED.cover, quick: 0.6, standard: 0.85 }, mayBeDeep: 0.35 },
+  embedded: {
+    ...UNMEASURED,
+    cover: { ...UNMEASURED.cover, quick: 0.6, standard: 0.85 },
+    mayBeDeep: 0.35,
+    newTask: 0.5,
+    mayBeNewTask: 0.2,
+  },
   others: UNMEASURED,
 }
 
@@ -66,5 +72,6 @@ export const meets = (chance: number, threshold: number): boolean => chance >= t
 
 export const isFollowUp = (verdict: Verdict): boolean => meets(verdict.follows, thresholdsFor(verdict).follows)
 export const isNewTask = (verdict: Verdict): boolean => meets(verdict.newTask, thresholdsFor(verdict).newTask)
+export const mayBeNewTask = (verdict: Verdict): boolean => meets(verdict.newTask, thresholdsFor(verdict).mayBeNewTask)
 export const mayBeDeep = (verdict: Verdict): boolean =>
   meets(chanceAtLeast(verdict, 'deep'), thresholdsFor(verdict).mayBeDeep)

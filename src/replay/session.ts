@@ -1,7 +1,7 @@
 import { shortNameOf } from '../core/models'
 import type { Sent } from '../core/routes'
 import type { Effort, Tier } from '../core/tiers'
-import { bestGuess, type Verdict } from '../core/verdict'
+import { topTier, type Verdict } from '../core/verdict'
 import { promptSize } from '../costs/tokens'
 import { ttlOf } from '../costs/twin'
 import { type Memory, NO_MEMORY, questionOf, remember, verdictToRemember } from '../judges/conversation'
@@ -72,7 +72,7 @@ export class ReplayedSession {
     const line = {
       session: prompt.session,
       id: prompt.id,
-      judgedTier: answer?.kind === 'verdict' ? bestGuess(answer.verdict) : null,
+      judgedTier: answer?.kind === 'verdict' ? topTier(answer.verdict.tiers) : null,
       tier: decision.tier ?? null,
       model: shortNameOf(model),
       effort: effort ?? null,

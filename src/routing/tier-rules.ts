@@ -1,5 +1,5 @@
 import { atLeast, atMost, isAbove, stepFrom, TIERS, type Tier } from '../core/tiers'
-import { bestGuess, chanceAtLeast, chanceAtMost, isFollowUp, meets, thresholdsFor, type Verdict } from '../core/verdict'
+import { chanceAtLeast, chanceAtMost, isFollowUp, meets, thresholdsFor, topTier, type Verdict } from '../core/verdict'
 import { ceilingOf, floorOf, lowestOf, ownTierOf, withoutProject } from './bounds'
 import type { Reason } from './events'
 import type { Policy } from './policy'
@@ -77,7 +77,7 @@ export function coldDrop(state: RoutingState, current: Tier, verdict: Verdict, p
 }
 
 function holding(state: RoutingState, current: Tier, verdict: Verdict): Ruling {
-  const guess = bestGuess(verdict)
+  const guess = topTier(verdict.tiers)
   const held = { ...state, streak: 0 }
   if (guess === current) return { state: held, reason: 'same tier', confidence: verdict.tiers[current] }
   const confidence = isAbove(guess, current) ? chanceAtLeast(verdict, guess) : 1 - chanceAtLeast(verdict, current)

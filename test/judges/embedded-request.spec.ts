@@ -35,7 +35,7 @@ it('finds the request after a code block that begins in the unread middle', () =
 })
 
 it('notes an image and leaves its placeholder out', () => {
-  expect(requestOf('[Image #2] match this')).toEqual({ asked: 'match this', pasted: '', hasImage: true })
+  expect(requestOf('[Image #2] match this')).toMatchObject({ asked: 'match this', pasted: '', hasImage: true })
 })
 
 it('reads a bounded amount of any prompt', () => {
@@ -54,4 +54,11 @@ it('is unmoved by what a reminder block holds', () => {
       expect(requestOf(`<system-reminder>${text}</system-reminder>fix it`)).toEqual(requestOf('fix it'))
     }),
   )
+})
+
+it('takes a path for no command, and reads on past it', () => {
+  const { asked, isCommand } = requestOf(`/var/log is full\n\n${'It fills every night. '.repeat(20)}Find out why`)
+
+  expect(isCommand).toBe(false)
+  expect(asked.endsWith('Find out why')).toBe(true)
 })

@@ -8,7 +8,16 @@ import { readWritten } from '../../scripts/train/written'
 import { chanceAtLeast } from '../../src/core/verdict'
 import { rateWith } from '../../src/judges/embedded/model'
 
-const ROW = { repo: 'a/b', session: 's', lang: 'en', previousReply: null, tier: 'quick', follows: false, stuck: false }
+const ROW = {
+  id: '1',
+  repo: 'a/b',
+  session: 's',
+  lang: 'en',
+  previousReply: null,
+  tier: 'quick',
+  follows: false,
+  stuck: false,
+}
 
 function corpusOf(rows) {
   const folder = mkdtempSync(join(tmpdir(), 'corpus-'))

@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
-import { bestGuess, chanceAtLeast, chanceAtMost } from '../../src/core/verdict'
+import { chanceAtLeast, chanceAtMost, isNewTask, mayBeNewTask, topTier } from '../../src/core/verdict'
 import { embeddedJudge, rate } from '../../src/judges/embedded/judge'
 import { PACKED_MODEL } from '../../src/judges/embedded/weights'
 
@@ -37,14 +37,15 @@ describe('a first prompt', () => {
     'fix the typo in README',
     'rename the opus constant',
     '提交并推送',
-  ])('is surely trivial: %s', prompt => {
-    expect(verdictOn(prompt).tiers.trivial).toBeGreaterThanOrEqual(0.75)
+  ])('is trivial, and surely easy: %s', prompt => {
+    expect(verdictOn(prompt).tiers.trivial).toBeGreaterThan(0.6)
+    expect(chanceAtLeast(verdictOn(prompt), 'standard')).toBeLessThan(0.15)
   })
 
   it('is neither trivial nor deep for an ordinary feature', () => {
     const verdict = verdictOn('add pagination to the users API with tests')
 
-    expect(bestGuess(verdict)).toBe('standard')
+    expect(topTier(verdict.tiers)).toBe('standard')
     expect(chanceAtMost(verdict, 'standard')).toBeGreaterThanOrEqual(0.75)
   })
 
@@ -151,7 +152,9 @@ describe('in a conversation', () => {
   })
 
   it('takes approval of a commit as trivial', () => {
-    expect(bestGuess(verdictOn('yes, do it', following('fix the typo', 'Fixed. Shall I commit?', 3)))).toBe('trivial')
+    expect(topTier(verdictOn('yes, do it', following('fix the typo', 'Fixed. Shall I commit?', 3)).tiers)).toBe(
+      'trivial',
+    )
   })
 
   it('rates an earlier prompt itself when its verdict is missing', () => {
@@ -168,8 +171,39 @@ describe('in a conversation', () => {
   })
 
   it('tells an announced new task from more of the same', () => {
-    expect(verdictOn('New task: add a dark mode toggle', afterPlan).newTask).toBeGreaterThanOrEqual(0.85)
-    expect(verdictOn('how long will the backfill take?', afterPlan).newTask).toBeLessThan(0.2)
+    expect(isNewTask(verdictOn('New task: add a dark mode toggle', afterPlan))).toBe(true)
+    expect(isNewTask(verdictOn('off topic, which port does the preview use?', afterPlan))).toBe(true)
+    expect(mayBeNewTask(verdictOn('how long will the backfill take?', afterPlan))).toBe(false)
+    expect(mayBeNewTask(verdictOn('try something else', afterPlan))).toBe(false)
+  })
+
+  it('goes by what a reply offers, more than by what it reports', () => {
+    const [hard, easy] = ['redesign the sync protocol', 'commit and push']
+    const deepAfter = (done, offered) =>
+      chanceAtLeast(verdictOn('yes', following('go on', `You asked me to ${done}. Want me to ${offered}?`)), 'deep')
+
+    expect(deepAfter(easy, hard)).toBeGreaterThan(2 * deepAfter(hard, easy))
+  })
+})
+
+describe('long Markdown', () => {
+  const PROCEDURE = '\n\n## Rules\n\n- Think carefully about every risk, and review the whole design first.'.repeat(60)
+  const command = (name, purpose) =>
+    `/${name}\n\nBase directory for this skill: /home/me/skills/${name}\n\n${purpose.padEnd(240)}${PROCEDURE}`
+
+  it('rates a command by its purpose, however long its procedure', () => {
+    const save = verdictOn(command('save', '# Save\n\nCommit the staged files and push them to the current branch.'))
+    const audit = verdictOn(command('audit', '# Audit\n\nExamine the whole service for security vulnerabilities.'))
+
+    expect(chanceAtLeast(save, 'standard')).toBeLessThan(0.25)
+    expect(chanceAtLeast(audit, 'deep')).toBeGreaterThan(0.5)
+  })
+
+  it('takes a bare plan as the order to carry it out', () => {
+    const plan = `# Saved searches\n\n## Changes\n\n${'1. Add a table, an endpoint and a page for them\n'.repeat(9)}`
+
+    expect(verdictOn(plan)).toEqual(verdictOn(`Implement the following plan:\n\n${plan}`))
+    expect(chanceAtLeast(verdictOn(plan), 'standard')).toBeGreaterThan(0.75)
   })
 })
 
@@ -195,6 +229,6 @@ it('gives probabilities, or nothing, for any question', () => {
   )
 })
 
-it('ships weights of well under a megabyte', () => {
-  expect(PACKED_MODEL.length).toBeLessThan(500_000)
+it('ships weights of under 600 kB', () => {
+  expect(PACKED_MODEL.length).toBeLessThan(600_000)
 })

@@ -1,5 +1,5 @@
-/** What each term is scored on. The last is the amount of work that the turn went on to take. */
-export const SCORES = ['tier', 'isTrivial', 'isDeep', 'isEasy', 'stuck', 'follows', 'newTask', 'work'] as const
+/** What each term is scored on. `opens` is opening a conversation or a new task, and `work` what the turn then took. */
+export const SCORES = ['tier', 'isTrivial', 'isDeep', 'isEasy', 'stuck', 'follows', 'opens', 'work'] as const
 export type Score = (typeof SCORES)[number]
 
 /** A byte in each character, as `atob` gives them. Copying them into an array would cost more than a verdict. */
@@ -22,7 +22,7 @@ export type Lexicon = Vocabulary & {
 export const FULL_STRENGTH = 64
 
 /** Counted into every text's length, so that one or two known terms do not speak as loudly as a sentence. */
-const UNSAID = 10 * FULL_STRENGTH ** 2
+const UNSAID = 5 * FULL_STRENGTH ** 2
 
 export const markOf = (term: number): number => term >>> 16 || 1
 

@@ -1,14 +1,10 @@
-import type { Tier } from '../../core/tiers'
-import { topTier, type Verdict } from '../../core/verdict'
+import type { Verdict } from '../../core/verdict'
 
 /** A logistic regression for each of `OUTPUTS`: its bias, then a weight for each signal. */
 export type Regression = readonly (readonly number[])[]
 
 /** The first four are each the chance of going past a tier, given that the work has reached it. */
 export const OUTPUTS = ['pastTrivial', 'pastQuick', 'pastStandard', 'pastDeep', 'stuck', 'follows', 'newTask'] as const
-
-/** In cross-validation this costs a point of exact guesses, and spares a third of the deep work that is guessed easy. */
-const PRICE_OF_DEEP = 1
 
 export const logistic = (logit: number): number => 1 / (1 + Math.exp(-logit))
 
@@ -17,13 +13,6 @@ function weigh(weights: readonly number[], inputs: readonly number[]): number {
   for (let at = 0; at < inputs.length; at++) sum += (weights[at + 1] ?? 0) * (inputs[at] ?? 0)
 
   return sum
-}
-
-/** The likeliest tier, except that trivial and quick are marked down by the chance of being badly wrong. */
-function guessOf(tiers: Verdict['tiers']): Tier {
-  const hard = PRICE_OF_DEEP * (tiers.deep + tiers.max)
-
-  return topTier({ ...tiers, trivial: tiers.trivial - hard, quick: tiers.quick - hard })
 }
 
 export function verdictOf(regression: Regression, signals: readonly number[]): Verdict {
@@ -39,5 +28,5 @@ export function verdictOf(regression: Regression, signals: readonly number[]): V
     max: fromDeep * pastDeep,
   }
 
-  return { tiers, stuck, follows, newTask, guess: guessOf(tiers), isEmbedded: true }
+  return { tiers, stuck, follows, newTask, isEmbedded: true }
 }

@@ -4,15 +4,21 @@ export type Request = {
   /** Logs, stack traces and code. */
   pasted: string
   hasImage: boolean
+  isCommand: boolean
 }
 
 /** Room to see past injected blocks, which are found by a plain search. */
 const SEARCHED_CHARACTERS = 24_000
 const READ_CHARACTERS = 1_800
 const SHORT_LINE = 80
+const PURPOSE_CHARACTERS = 240
 
 const INJECTED_TAGS = ['system-reminder', 'ide_selection', 'ide_opened_file', 'local-command-stdout']
 const PLACEHOLDER = /\[(?:image|pasted text)[^\]\n]{0,200}\]/gi
+const COMMAND = /^\/[\w:-]{1,80}(?:\s|$)/
+/** What Claude Code puts before a skill's text. */
+const SKILL_FOLDER = /^Base directory for this skill:.*/
+const DOCUMENT = /^#{1,3} [\s\S]{1,3000}?\n#{2,3} /
 const LEVEL = '(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL|FAIL|PASS|CRITICAL)\\b'
 
 /** How a line of program output begins. Every repeat is bounded, so no line takes long. */
@@ -81,8 +87,22 @@ function outputStart(line: string): number {
   return entry < 0 ? line.length : entry
 }
 
+/** A command's text opens with its purpose. The rest is procedure, which is as long for a commit as for an audit. */
+function withoutProcedure(command: string): string {
+  const end = command.indexOf('\n\n')
+  if (end < 0) return command
+  const body = command.slice(end).trimStart().replace(SKILL_FOLDER, '').trimStart()
+
+  return `${command.slice(0, end)}\n${body.slice(0, PURPOSE_CHARACTERS)}`
+}
+
+/** An accepted plan comes with no word of what to do with it. */
+const withOrder = (text: string): string => (DOCUMENT.test(text) ? `Implement the following plan:\n${text}` : text)
+
 export function requestOf(prompt: string): Request {
-  const text = withoutInjected(prompt).replaceAll('\r\n', '\n').trim()
+  const whole = withoutInjected(prompt).replaceAll('\r\n', '\n').trim()
+  const isCommand = COMMAND.test(whole)
+  const text = isCommand ? withoutProcedure(whole) : withOrder(whole)
   const asked: string[] = []
   const pasted: string[] = []
   let hasImage = false
@@ -101,5 +121,5 @@ export function requestOf(prompt: string): Request {
     }
   }
 
-  return { asked: asked.join('\n'), pasted: pasted.join('\n'), hasImage }
+  return { asked: asked.join('\n'), pasted: pasted.join('\n'), hasImage, isCommand }
 }

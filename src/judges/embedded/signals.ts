@@ -4,13 +4,13 @@ import { announcesNewTask, type Cues } from './cues'
 import { type Lexicon, scoresOf } from './lexicon'
 import { type Request, requestOf } from './request'
 import { type Passage, promptPassage, replyPassage, subjectOf } from './terms'
-import { isSyllabic, type Token } from './tokens'
+import { isSyllabic, type Token, tokensOf } from './tokens'
 
 /** All that can be read from a question's texts without the weights. */
 export type Reading = {
   prompt: Passage
   reply: Passage
-  /** The terms of the reply being answered, then of the earlier ones, each read as a prompt. */
+  /** The terms of the reply's offer, of the whole reply, then of the earlier replies, each read as a prompt. */
   subjects: readonly (readonly number[])[]
   shape: readonly number[]
 }
@@ -21,16 +21,26 @@ export type Scores = { prompt: readonly number[]; reply: readonly number[]; subj
 /** As much of a reply as the training prompts have. */
 const REPLY_CHARACTERS = 600
 const CLOSING_CHARACTERS = 150
+const EARLIER_PROMPT_CHARACTERS = 400
+const CLOSING_SENTENCES = 4
 const TIER_SCORES = 3
+/** Large, since training holds every weight near zero, and this rare signal must be able to decide alone. */
+const ANNOUNCEMENT = 20
 const LIST_ITEM = /^ {0,4}(?:[-*•]|\d{1,2}[.)]) /gm
 const QUESTION_MARK = /[?？]/g
 const SENTENCE_END = /[.!](?!\S)|。/g
+const SENTENCE_BREAK = /(?<=[.!?])\s+|(?<=[。？])|\n+/
+const OFFER = /[?？]|want me|if you|say the word|let me|next/i
 const FAILURE = /error|fail|exception|panic/i
 
 const logCount = (text: string, pattern: RegExp): number => Math.log1p(text.match(pattern)?.length ?? 0)
 const mean = (values: readonly number[]): number => values.reduce((sum, each) => sum + each, 0) / (values.length || 1)
 
-function requestShape({ asked, pasted, hasImage }: Request, { tokens, families }: Passage, cues: Cues): number[] {
+function requestShape(
+  { asked, pasted, hasImage, isCommand }: Request,
+  { tokens, families }: Passage,
+  cues: Cues,
+): number[] {
   const size = Math.log1p(tokens.length)
 
   return [
@@ -40,14 +50,8 @@ function requestShape({ asked, pasted, hasImage }: Request, { tokens, families }
     Math.log1p(families.length),
     Math.log1p(tokens.reduce((letters, { text }) => letters + text.length, 0)),
     ...[/\n/g, LIST_ITEM, QUESTION_MARK, SENTENCE_END].map(pattern => logCount(asked, pattern)),
-    ...[
-      asked === '',
-      asked.includes('`'),
-      pasted !== '',
-      FAILURE.test(pasted),
-      hasImage,
-      announcesNewTask(tokens, cues),
-    ].map(Number),
+    ...[asked === '', asked.includes('`'), pasted !== '', FAILURE.test(pasted), hasImage, isCommand].map(Number),
+    announcesNewTask(tokens, cues) ? ANNOUNCEMENT : 0,
   ]
 }
 
@@ -64,26 +68,44 @@ function topicsOf(tokens: readonly Token[]): Set<number> {
   return new Set(tokens.filter(token => token.text.length > 4 || isSyllabic(token)).map(token => token.stem))
 }
 
-/** How far the prompt stays on the reply's subject. */
-function overlap(prompt: Passage, reply: Passage): number[] {
-  const [asked, said] = [topicsOf(prompt.tokens), topicsOf(reply.tokens)]
-  const shared = [...said].filter(topic => asked.has(topic)).length
+/** How far the prompt stays on the subject of what was said before. */
+function overlap(prompt: Passage, before: readonly Token[]): number[] {
+  const [asked, said] = [topicsOf(prompt.tokens), topicsOf(before)]
+  const shared = [...asked].filter(topic => said.has(topic)).length
 
   return [shared / (asked.size + 1), said.size > 0 && shared === 0 ? Math.log1p(asked.size) : 0]
+}
+
+/** What a reply ends by asking or offering to do, which is what a "yes" approves. */
+function offerIn(reply: string): string {
+  const closing = reply.split(SENTENCE_BREAK).slice(-CLOSING_SENTENCES)
+  const offers = closing.filter(sentence => OFFER.test(sentence))
+
+  return offers.slice(-2).join(' ') || (closing.at(-1) ?? '')
 }
 
 /** Pasted output is read only when nothing was asked beside it. */
 export function read(question: Question, cues: Cues): Reading {
   const request = requestOf(question.prompt)
-  const replies = question.conversation?.exchanges.map(({ reply }) => reply.slice(-REPLY_CHARACTERS).trim()) ?? []
+  const exchanges = question.conversation?.exchanges ?? []
+  const replies = exchanges.map(({ reply }) => reply.slice(-REPLY_CHARACTERS).trim())
   const replyText = replies.pop() ?? ''
-  const [prompt, reply] = [promptPassage(request.asked || request.pasted, cues), replyPassage(replyText, cues)]
+  const prompt = promptPassage(request.asked || request.pasted, cues)
+  const offer = replyPassage(offerIn(replyText), cues)
+  const reply = replyPassage(replyText, cues, offer.tokens)
+  const earlier = replies.map(text => replyPassage(text, cues))
+  const typed = tokensOf(exchanges.map(each => each.prompt.slice(0, EARLIER_PROMPT_CHARACTERS)).join('\n'))
+  const said = typed.concat(reply.tokens, ...earlier.map(({ tokens }) => tokens))
 
   return {
     prompt,
     reply,
-    subjects: [reply, ...replies.map(text => replyPassage(text, cues))].map(subjectOf),
-    shape: requestShape(request, prompt, cues).concat(replyShape(replyText, reply), overlap(prompt, reply)),
+    subjects: [offer, reply, ...earlier].map(subjectOf),
+    shape: requestShape(request, prompt, cues).concat(
+      replyShape(replyText, reply),
+      overlap(prompt, reply.tokens),
+      overlap(prompt, said),
+    ),
   }
 }
 
@@ -109,7 +131,7 @@ export function signalsOf(
   exchanges: readonly Pick<Exchange, 'requests' | 'verdict'>[],
 ): number[] {
   const [tier = 0, , isDeep = 0, , stuck = 0, follows = 0] = scores.prompt
-  const [subject = [], ...earlier] = scores.subjects
+  const [offer = [], subject = [], ...earlier] = scores.subjects
   const last = exchanges.at(-1)?.verdict
   const verdicts = exchanges.flatMap(({ verdict }) => verdict ?? [])
   const requests = exchanges.map(exchange => Math.log(Math.min(Math.max(exchange.requests, 1), 100)))
@@ -123,11 +145,20 @@ export function signalsOf(
     subject,
     subject.map((_, at) => mean(earlier.map(each => each[at] ?? 0))),
     [exchanges.length > 0, exchanges.length > 1, (requests.at(-1) ?? 0) > 0].map(Number),
-    [requests.at(-1) ?? 0, mean(requests), lastStuck, last?.follows ?? 0, mean(verdicts.map(each => each.stuck))],
+    [
+      requests.at(-1) ?? 0,
+      mean(requests),
+      lastStuck,
+      last?.follows ?? 0,
+      last?.tiers.trivial ?? 0,
+      mean(verdicts.map(each => each.stuck)),
+    ],
     Math.max(0, ...verdicts.map(chanceOfDeep)),
     inherited,
     // The more a prompt leans on the conversation, or complains of it, the more the conversation's tier matters.
-    [tier, isDeep, ...scores.reply.slice(0, TIER_SCORES), ...subject, ...inherited].map(signal => signal * leaning),
+    [tier, isDeep, ...scores.reply.slice(0, TIER_SCORES), ...offer, ...subject, ...inherited].map(
+      signal => signal * leaning,
+    ),
     [lastLevel, lastStuck].map(signal => signal * Math.max(0, stuck)),
   )
 }

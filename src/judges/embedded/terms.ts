@@ -2,7 +2,7 @@ import { type Cues, familiesIn } from './cues'
 import { mix, type Token, tokensOf } from './tokens'
 
 /** A term is a hash whose lowest bits say what kind it is. */
-export const KINDS = { stem: 0, pair: 1, edge: 2, cue: 3, placedCue: 4, cuePair: 5, replyStem: 6, replyEnd: 7 } as const
+export const KINDS = { stem: 0, pair: 1, edge: 2, cue: 3, placedCue: 4, cuePair: 5, replyStem: 6, offer: 7 } as const
 export const kindOf = (term: number): number => term & 7
 // The kind is mixed in too: one stem in a prompt and in a reply must not share a mark.
 const termOf = (kind: number, hash: number): number => (mix(mix(hash, kind), hash >>> 15) & ~7) | kind
@@ -16,7 +16,7 @@ export type Passage = {
 }
 
 const OPENING_TOKENS = 3
-const REPLY_END_TOKENS = 15
+const EARLY_TOKENS = 8
 const MOST_CUES = 3
 const MOST_PAIRED_FAMILIES = 10
 
@@ -59,6 +59,7 @@ export function promptPassage(text: string, cues: Cues): Passage {
       opening = mix(opening, token.stem)
       terms.push(termOf(KINDS.edge, opening))
     }
+    if (at < EARLY_TOKENS) terms.push(termOf(KINDS.edge, mix(4, token.stem)))
     previous = token.stem
   })
   terms.push(termOf(KINDS.edge, mix(2, previous)), termOf(KINDS.edge, mix(3, Math.round(Math.log2(tokens.length + 1)))))
@@ -69,13 +70,16 @@ export function promptPassage(text: string, cues: Cues): Passage {
   return { tokens, families, terms }
 }
 
-/** The last words count twice, since that is where a reply offers the next piece of work. */
-export function replyPassage(text: string, cues: Cues): Passage {
+/** The words of the `offer` that the reply ends on count again, and in pairs. */
+export function replyPassage(text: string, cues: Cues, offer: readonly Token[] = []): Passage {
   const tokens = tokensOf(text)
   const families = familiesIn(tokens, cues)
   const terms = tokens.map(token => termOf(KINDS.replyStem, token.stem))
-  for (const token of tokens.slice(-REPLY_END_TOKENS)) terms.push(termOf(KINDS.replyEnd, token.stem))
-  addCues(terms, families, KINDS.replyEnd)
+  offer.forEach(({ stem }, at) => {
+    terms.push(termOf(KINDS.offer, stem), termOf(KINDS.offer, mix(offer[at - 1]?.stem ?? 1, stem)))
+  })
+  addCues(terms, families, KINDS.replyStem)
+  addCues(terms, familiesIn(offer, cues), KINDS.offer)
 
   return { tokens, families, terms }
 }
