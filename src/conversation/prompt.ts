@@ -1,5 +1,5 @@
 import { TIERS, type Tier } from '../core/tiers'
-import { bestGuess } from '../core/verdict'
+import { topTier } from '../core/verdict'
 import { callOf } from '../judges/consultation'
 import { embeddedJudge } from '../judges/embedded/judge'
 import type { Answer, Judge, JudgeCall, Question } from '../judges/judge'
@@ -50,5 +50,5 @@ export function detailsOf({ answer, calls }: Hearing): Partial<DecisionLine> {
   const probabilities = { ...answer.verdict.tiers }
   for (const tier of TIERS) probabilities[tier] = rounded(probabilities[tier])
 
-  return { ...details, judgedTier: bestGuess(answer.verdict), probabilities }
+  return { ...details, judgedTier: topTier(answer.verdict.tiers), probabilities }
 }

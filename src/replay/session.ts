@@ -5,7 +5,7 @@ import { Turn } from '../conversation/turn'
 import { type ShortName, shortNameOf } from '../core/models'
 import type { Sent } from '../core/routes'
 import type { Effort, Tier } from '../core/tiers'
-import { bestGuess } from '../core/verdict'
+import { topTier } from '../core/verdict'
 import { withCompaction } from '../costs/ledger'
 import { promptSize } from '../costs/tokens'
 import { embeddedJudge } from '../judges/embedded/judge'
@@ -70,7 +70,7 @@ export class ReplayedSession {
     const line = {
       session: prompt.session,
       id: prompt.id,
-      judgedTier: answer?.kind === 'verdict' ? bestGuess(answer.verdict) : null,
+      judgedTier: answer?.kind === 'verdict' ? topTier(answer.verdict.tiers) : null,
       tier: decision.tier ?? null,
       model: shortNameOf(model),
       effort: effort ?? null,
