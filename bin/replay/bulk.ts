@@ -1,5 +1,5 @@
 /** Any of an object's members that hold no object or array. */
-const FLAT_MEMBERS = String.raw`(?:"\w+":(?:"[^"\\]*(?:\\.[^"\\]*)*"|[\w.+-]+),)*`
+const FLAT_MEMBERS = String.raw`(?:"\w+":(?:"[^"\\]*(?:\\.[^"\\]*)*"|[\w.+-]+),)*?`
 
 /** A pattern for the start of an object, up to `member`. It enters nothing on the way, so `member` is the object's own. */
 const objectWith = (member: string): string => String.raw`\{${FLAT_MEMBERS}(?:${member})`
@@ -8,6 +8,7 @@ const BULK_MEMBERS = [
   `"message":${objectWith(String.raw`"content":\[${objectWith('"type":"tool_result"')}`)}`,
   `"data":${objectWith(`"type":"(?:hook|bash)_progress"|"message":${objectWith('"type":"user"')}`)}`,
   `"attachment":${objectWith('"type":"(?!model"|plan_)')}`,
+  `"type":"system",${FLAT_MEMBERS}"subtype":"(?!local_command"|compact_boundary")`,
   '"type":"(?:file-history-|api-request|last-prompt|queue-operation)',
 ]
 const BULK_ROW = new RegExp(`^${objectWith(BULK_MEMBERS.join('|'))}`)

@@ -40,6 +40,7 @@ describe("a transcript's bulk", () => {
     { ...place, type: 'progress', data: { type: 'hook_progress' } },
     { ...place, type: 'progress', data: { message: { type: 'user', message: result } } },
     { ...place, attachment: { type: 'todo_reminder' }, type: 'attachment' },
+    { ...place, type: 'system', subtype: 'turn_duration' },
     { type: 'file-history-snapshot', snapshot: {} },
   ]
   const response = (block: object) => ({ type: 'assistant', message: { role: 'assistant', content: [block] } })
