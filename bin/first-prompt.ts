@@ -1,11 +1,11 @@
 import { Conversation, type Facts, newConversationState } from '../src/conversation/conversation'
 import { consulting, promptOf } from '../src/conversation/prompt'
 import { Turn } from '../src/conversation/turn'
-import { type JsonObject, valueAt } from '../src/core/json'
+import { valueAt } from '../src/core/json'
 import type { Alias } from '../src/core/models'
 import type { Tier } from '../src/core/tiers'
-import { isAllowed, isThinkingOffIn, limitsIn } from '../src/host/limits'
-import { aliasesIn } from '../src/host/settings'
+import { isAllowed, isThinkingOffIn, pinnedFor } from '../src/host/limits'
+import { aliasesIn, hostLimitsOf } from '../src/host/settings'
 import type { Answer, Judge } from '../src/judges/judge'
 import type { Decision } from '../src/routing/events'
 import type { Policy, Rules } from '../src/routing/policy'
@@ -26,16 +26,15 @@ const OWN_MODELS: readonly Alias[] = ['opus', 'sonnet', 'fable', 'haiku']
 
 /** A new session in `folder` that somebody is watching, within Claude Code's settings. */
 function factsIn(folder: string): Facts {
-  const settings = claudeSettings(folder)
-  const env = settings.env as JsonObject
-  const limits = limitsIn(settings, isThinkingOffIn(settings, env.MAX_THINKING_TOKENS))
+  const host = claudeSettings(folder)
+  const limits = hostLimitsOf(host, isThinkingOffIn(host.merged, host.env.MAX_THINKING_TOKENS))
 
   return {
-    ownModel: OWN_MODELS.find(model => isAllowed(limits, model)) ?? 'opus',
+    ownModel: OWN_MODELS.find(model => isAllowed(limits, model) || pinnedFor(limits, model)) ?? 'opus',
     isAttended: true,
-    mode: valueAt(settings, 'permissions', 'defaultMode') === 'auto' ? 'auto' : undefined,
+    mode: valueAt(host.merged, 'permissions', 'defaultMode') === 'auto' ? 'auto' : undefined,
     limits,
-    aliases: aliasesIn({ ...env }),
+    aliases: aliasesIn(host.env),
   }
 }
 

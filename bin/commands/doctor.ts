@@ -8,6 +8,7 @@ import { type Check, failure, ok, reportLines } from '../../src/doctor/report'
 import { settingsChecks } from '../../src/doctor/settings'
 import { pathsIn } from '../../src/records/paths'
 import { claudeSettings } from '../claude-settings'
+import { launchCeilingIn, pluginOptionsIn } from '../doctor/ceilings'
 import { claudeChecks } from '../doctor/claude'
 import { writeWhole } from '../files'
 import { withJudgeFlags } from '../flags'
@@ -52,15 +53,19 @@ function isUnwritable(folder: string): boolean {
 async function doctor(flags: JudgeFlags): Promise<void> {
   const paths = pathsIn(homedir())
   const tables = readTables()
+  const project = readProjectFile(projectRootFor('.'))
+  const host = claudeSettings('.')
+  const ceilings = { ...pluginOptionsIn(host), project: project?.value?.ceiling, launch: launchCeilingIn('.') }
   const judge = await judgeChecks(flags)
+  const claude = await claudeChecks(version)
   const checks = [
     ok('tiergear', `${version}, on Node ${process.versions.node}, ${process.platform} ${process.arch}`),
-    ...(await claudeChecks(version)),
+    ...claude.checks,
     ...judge,
     tablesCheck(tables, paths.tables),
-    projectCheck(readProjectFile(projectRootFor('.'))),
+    projectCheck(project),
     stateCheck(paths.state, [paths.state, paths.floors, paths.decisions, paths.status].find(isUnwritable)),
-    ...settingsChecks(claudeSettings('.'), (tables?.value ?? PROFILES.default).claude),
+    ...settingsChecks({ ...host, version: claude.version }, (tables?.value ?? PROFILES.default).claude, ceilings),
   ]
   print(
     ...reportLines(checks, homedir(), (level, sign) => paint(COLOURS[level], sign)),

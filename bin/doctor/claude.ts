@@ -65,10 +65,11 @@ function pluginCheck(copies: Plugin[], version: string): Check {
     : warning('Plugin', `${id} is ${plugin.version}, and the CLI is ${version}`, `${update}, and install the CLI again`)
 }
 
-/** What Claude Code itself says of its version and plugins. */
-export async function claudeChecks(cliVersion: string): Promise<Check[]> {
-  const [printed, plugins] = await Promise.all([claude(['--version']), installedPlugins()])
-  const version = /\d+\.\d+\.\d+/.exec(printed)?.[0]
+async function checksOn(
+  version: string | undefined,
+  plugins: Plugin[] | undefined,
+  cliVersion: string,
+): Promise<Check[]> {
   if (!version) return [failure('Claude Code', '`claude --version` does not run', 'install it, or put it on the PATH')]
   if (!plugins) {
     return [
@@ -82,4 +83,12 @@ export async function claudeChecks(cliVersion: string): Promise<Check[]> {
     .map(async plugin => ({ name: nameOf(plugin), hooksRequests: await hooksRequests(plugin) }))
 
   return [hostCheck(version), pluginCheck(plugins.filter(isOwn), cliVersion), routerCheck(await Promise.all(others))]
+}
+
+/** What Claude Code itself says of its version and plugins. */
+export async function claudeChecks(cliVersion: string): Promise<{ version?: string; checks: Check[] }> {
+  const [printed, plugins] = await Promise.all([claude(['--version']), installedPlugins()])
+  const version = /\d+\.\d+\.\d+/.exec(printed)?.[0]
+
+  return { version, checks: await checksOn(version, plugins, cliVersion) }
 }

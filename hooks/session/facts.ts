@@ -1,16 +1,25 @@
 import type { EngineInterface, SessionUsage } from 'claude-code'
 import type { Conversation, Facts } from '../../src/conversation/conversation'
-import { filled } from '../../src/core/json'
+import { filled, type JsonObject } from '../../src/core/json'
 import { FAMILIES, modelNamed, traitsOf } from '../../src/core/models'
 import { isSupported, OLDEST_HOST } from '../../src/doctor/checks'
-import { isThinkingOffIn, limitsIn } from '../../src/host/limits'
-import { type Aliases, aliasesIn, isOpusPlan, standingEffortsIn } from '../../src/host/settings'
+import { isThinkingOffIn } from '../../src/host/limits'
+import {
+  aliasesIn,
+  type HostSettings,
+  hostLimitsOf,
+  isOpusPlan,
+  isShownFor,
+  standingEffortsIn,
+} from '../../src/host/settings'
 import { idOf } from '../../src/routing/account'
 import type { Plugin, Session } from './state'
 import { noteLimits } from './usage-limit'
 
 // Fewer than English has, so that a pasted text is not taken for smaller than it is.
 export const CHARS_PER_TOKEN = 3
+
+const SCOPES = ['user', 'project', 'local', 'flag', 'policy'] as const
 
 /** Says so on a host that can load the module but lacks what it needs. */
 export async function requireHost($: EngineInterface, plugin: Plugin): Promise<void> {
@@ -26,8 +35,8 @@ export async function readHome($: EngineInterface): Promise<string | undefined> 
   return (await (isWindows ? $.env.get('USERPROFILE') : $.env.get('HOME'))) || undefined
 }
 
-async function readAliases($: EngineInterface): Promise<Aliases> {
-  return aliasesIn({
+async function readAliasVariables($: EngineInterface): Promise<JsonObject> {
+  return {
     ANTHROPIC_DEFAULT_HAIKU_MODEL: await $.env.get('ANTHROPIC_DEFAULT_HAIKU_MODEL'),
     ANTHROPIC_DEFAULT_SONNET_MODEL: await $.env.get('ANTHROPIC_DEFAULT_SONNET_MODEL'),
     ANTHROPIC_DEFAULT_OPUS_MODEL: await $.env.get('ANTHROPIC_DEFAULT_OPUS_MODEL'),
@@ -35,7 +44,19 @@ async function readAliases($: EngineInterface): Promise<Aliases> {
     CLAUDE_CODE_USE_BEDROCK: await $.env.get('CLAUDE_CODE_USE_BEDROCK'),
     CLAUDE_CODE_USE_VERTEX: await $.env.get('CLAUDE_CODE_USE_VERTEX'),
     CLAUDE_CODE_USE_FOUNDRY: await $.env.get('CLAUDE_CODE_USE_FOUNDRY'),
-  })
+  }
+}
+
+/** Each call delays the first prompt, so the scopes and the variables are read only for settings that depend on them. */
+export async function readHostSettings($: EngineInterface): Promise<HostSettings> {
+  const [merged, { version }] = await Promise.all([$.settings.read(), $.session.version()])
+  const { modelSettings, effortLevel, availableModels, deniedModels } = merged
+  const [scopes, env] = await Promise.all([
+    modelSettings || effortLevel ? Promise.all(SCOPES.map(source => $.settings.read({ source }))) : [merged],
+    modelSettings || availableModels || deniedModels ? readAliasVariables($) : {},
+  ])
+
+  return { merged, scopes, env, version }
 }
 
 export type Configuration = {
@@ -47,25 +68,22 @@ export type Configuration = {
 }
 
 export async function readConfiguration($: EngineInterface): Promise<Configuration> {
-  const [rows, settings, ownModel, fromEnvironment, thinkingTokens] = await Promise.all([
+  const [rows, host, ownModel, fromEnvironment, thinkingTokens] = await Promise.all([
     $.config.list(),
-    $.settings.read(),
+    readHostSettings($),
     $.session.model(),
     $.env.get('ANTHROPIC_MODEL'),
     $.env.get('MAX_THINKING_TOKENS'),
   ])
   const rowOf = (name: string): unknown => rows.find(({ key }) => key === name)?.value
   const row = String(rowOf('model') ?? 'default').toLowerCase()
-  const isExplained = row.startsWith('default') || row === (fromEnvironment || filled(settings.model))?.toLowerCase()
+  const limits = hostLimitsOf(host, rowOf('thinking') === false || isThinkingOffIn(host.merged, thinkingTokens))
+  const wanted = fromEnvironment || filled(host.merged.model)
+  const isExplained = row.startsWith('default') || (wanted !== undefined && isShownFor(wanted, row, limits))
   const isModelFixed = isOpusPlan(row)
 
   const isModelNamed = !isExplained && !isModelFixed
-  const facts = {
-    ownModel: modelNamed(ownModel),
-    isModelFixed,
-    limits: limitsIn(settings, rowOf('thinking') === false || isThinkingOffIn(settings, thinkingTokens)),
-    standingEfforts: standingEffortsIn(settings),
-  }
+  const facts = { ownModel: modelNamed(ownModel), isModelFixed, limits, standingEfforts: standingEffortsIn(host) }
 
   return { facts, isModelNamed, isNamedById: isModelNamed && row === ownModel.toLowerCase() }
 }
@@ -79,7 +97,7 @@ export async function readFacts(
   plugin: Plugin,
 ): Promise<Pick<Facts, 'aliases' | 'mode' | 'isAttended'>> {
   const [aliases, mode, surfaces, effort] = await Promise.all([
-    readAliases($),
+    readAliasVariables($).then(aliasesIn),
     $.state.get({ plugin: 'engine', key: 'mode' }),
     $.session.surfaces(),
     $.env.get('CLAUDE_CODE_EFFORT_LEVEL'),

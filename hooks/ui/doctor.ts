@@ -17,6 +17,7 @@ import { fileNameOf, pathsIn } from '../../src/records/paths'
 import { parseTables } from '../../src/records/tables-file'
 import { isBlocked } from '../../src/routing/account'
 import { parseOptions } from '../../src/routing/options'
+import { readHostSettings } from '../session/facts'
 import { readSettingsFile } from '../session/files'
 import { consult, describeJudge } from '../session/judge'
 import { sessionOf } from '../session/open'
@@ -67,15 +68,20 @@ async function fileChecks($: EngineInterface, { home, id }: Session): Promise<Ch
   ]
 }
 
-async function hostSettingsChecks($: EngineInterface, { conversation }: Session): Promise<Check[]> {
+async function hostSettingsChecks($: EngineInterface, { conversation, project }: Session): Promise<Check[]> {
+  const host = await readHostSettings($)
   const env = {
+    ...host.env,
+    CLAUDE_CODE_EFFORT_LEVEL: await $.env.get('CLAUDE_CODE_EFFORT_LEVEL'),
     ANTHROPIC_MODEL: await $.env.get('ANTHROPIC_MODEL'),
     MAX_THINKING_TOKENS: await $.env.get('MAX_THINKING_TOKENS'),
     CLAUDE_CODE_EXTRA_BODY: await $.env.get('CLAUDE_CODE_EXTRA_BODY'),
     CLAUDE_CODE_DISABLE_EXPERIMENTAL_BETAS: await $.env.get('CLAUDE_CODE_DISABLE_EXPERIMENTAL_BETAS'),
   }
+  const { tables, options } = conversation.setup.rules
+  const launch = conversation.routing.session.launch?.ceiling
 
-  return settingsChecks({ ...(await $.settings.read()), env }, conversation.setup.rules.tables)
+  return settingsChecks({ ...host, env }, tables, { ...options, project: project?.parsed?.value?.ceiling, launch })
 }
 
 function routingChecks({ conversation, health, plugin }: Session): Check[] {
@@ -106,12 +112,13 @@ export async function sessionDoctor($: EngineInterface, plugin: Plugin): Promise
 
     return reportLines(host.level === 'ok' ? [host, closed] : [host], undefined).join('\n')
   }
+  await refreshProject($, session)
   const checks = await Promise.all([
     pluginCheck($),
     otherRouters($),
     judgeChecks($, plugin),
     fileChecks($, session),
-    refreshProject($, session).then(() => projectCheck(session.project?.parsed)),
+    projectCheck(session.project?.parsed),
     hostSettingsChecks($, session),
   ])
 

@@ -78,7 +78,7 @@ export const MODELS: readonly KnownModel[] = [
   row('opus', '5.5', [4, 20, 0.2], CURRENT),
   row('opus', '5', [5, 25, 0.5], PREVIOUS),
   row('opus', '4.8', [5, 25, 0.5], PREVIOUS),
-  row('opus', '4.7', [5, 25, 0.5], PREVIOUS),
+  row('opus', '4.7', [5, 25, 0.5], { ...PREVIOUS, defaultEffort: 'xhigh' }),
   row('opus', '4.6', [5, 25, 0.5], WITHOUT_XHIGH),
   row('opus', '4.5', [5, 25, 0.5], { ...WITHOUT_EFFORT, efforts: ['low', 'medium', 'high'] }),
   row('opus', '4.1', [15, 75, 1.5], WITHOUT_EFFORT),

@@ -1,19 +1,51 @@
-import { isObject, type JsonObject, valueAt } from '../core/json'
-import { type Alias, FAMILIES, type ModelName, modelNamed, modelOf, traitsOf } from '../core/models'
+import { type JsonObject, valueAt } from '../core/json'
+import { type Alias, FAMILIES, familyOf, type ModelName, modelNamed, modelOf, traitsOf } from '../core/models'
 import type { Sent } from '../core/routes'
-import { type Effort, effortRank, lowestEffort, parseEffort } from '../core/tiers'
-import { effortCapOn, type HostLimits } from './limits'
+import { type Effort, effortRank } from '../core/tiers'
+import {
+  bareName,
+  effortCapOn,
+  effortIn,
+  effortsByModelIn,
+  type HostLimits,
+  keyFits,
+  limitsIn,
+  pinnedFor,
+  spellingOf,
+} from './limits'
 
 const PROVIDER_VARIABLES = ['CLAUDE_CODE_USE_BEDROCK', 'CLAUDE_CODE_USE_VERTEX', 'CLAUDE_CODE_USE_FOUNDRY']
+
+/** Before this version, Claude Code knows neither Sonnet 5.6 nor Opus 5.6. */
+const OLDER_HOSTS = {
+  before: '2.1.354',
+  aliases: { sonnet: modelNamed('claude-sonnet-5-5'), opus: modelNamed('claude-opus-5-5') },
+  unknownIds: ['claude-sonnet-5-6', 'claude-opus-5-6'],
+}
+
+/** What Claude Code runs under. */
+export type HostSettings = {
+  merged: JsonObject
+  /** The settings of each scope: the user's first, and the managed ones last. */
+  scopes: readonly JsonObject[]
+  env: Readonly<JsonObject>
+  /** Claude Code's. Without it, a current one is assumed. */
+  version?: string
+}
 
 /** The ids behind the aliases, where they are not the newest models. */
 export type Aliases = Partial<Record<Alias, ModelName>>
 
+const isOnProvider = (env: HostSettings['env']): boolean =>
+  PROVIDER_VARIABLES.some(name => env[name] && String(env[name]) !== '0')
+
+const isOlderHost = ({ version }: HostSettings): boolean =>
+  version !== undefined && version.localeCompare(OLDER_HOSTS.before, 'en', { numeric: true }) < 0
+
 /** The ids that an environment puts behind Claude Code's aliases. */
-export function aliasesIn(env: Readonly<Record<string, unknown>>): Aliases {
-  const isOnProvider = PROVIDER_VARIABLES.some(name => env[name] && String(env[name]) !== '0')
+export function aliasesIn(env: HostSettings['env']): Aliases {
   // A cloud provider's `haiku` can be a version behind. Until a response names it, assume the less able one.
-  const aliases: Aliases = { haiku: isOnProvider ? modelNamed('claude-haiku-4-5') : undefined }
+  const aliases: Aliases = { haiku: isOnProvider(env) ? modelNamed('claude-haiku-4-5') : undefined }
   for (const family of FAMILIES) {
     const id = env[`ANTHROPIC_DEFAULT_${family.toUpperCase()}_MODEL`]
     if (typeof id === 'string' && id) aliases[family] = modelNamed(id)
@@ -22,28 +54,92 @@ export function aliasesIn(env: Readonly<Record<string, unknown>>): Aliases {
   return aliases
 }
 
+export function hostLimitsOf(host: HostSettings, isThinkingOff: boolean): HostLimits {
+  return {
+    ...limitsIn(host.merged, host.scopes, isThinkingOff),
+    aliasIds: { ...(isOlderHost(host) && OLDER_HOSTS.aliases), ...aliasesIn(host.env) },
+    unknownIds: isOlderHost(host) ? OLDER_HOSTS.unknownIds : undefined,
+    isOnProvider: isOnProvider(host.env),
+  }
+}
+
 export const isOpusPlan = (model: unknown): boolean => /^opus ?plan/i.test(String(model))
 
-/** The efforts that the settings choose, by model id and for all (`*`). */
-export type StandingEfforts = Record<string, Effort | undefined>
+/** Whether Claude Code shows `shown` as the model because the settings say `wanted`, which it may have had to replace. */
+export function isShownFor(wanted: string, shown: string, limits: HostLimits): boolean {
+  const pinned = pinnedFor(limits, modelNamed(bareName(wanted)))
+  const isRetiredOpus = familyOf(wanted) === 'opus' && modelOf(wanted)?.efforts.length === 0
 
-export function standingEffortsIn(settings: JsonObject): StandingEfforts {
-  const byModel = Object.entries(isObject(settings.modelSettings) ? settings.modelSettings : {})
-  const efforts = byModel.map(([id, given]) => [id, parseEffort(valueAt(given, 'effortLevel'))])
+  return (
+    shown === wanted.toLowerCase() || (pinned ? modelOf(shown) === modelOf(pinned) : isRetiredOpus && shown === 'opus')
+  )
+}
 
-  return { ...Object.fromEntries(efforts), '*': parseEffort(settings.effortLevel) }
+/** An effort that the settings choose, for the model that `key` names or else for all. */
+type StandingEffort = { effort: Effort; key?: string; isForOlderModels?: boolean }
+
+/** Strongest first: the first that applies to a model decides. */
+export type StandingEfforts = readonly StandingEffort[]
+
+function effortsOfScope(scope: JsonObject, isUsers: boolean): StandingEffort[] {
+  const general = effortIn(scope.effortLevel)
+  const byModel = effortsByModelIn(scope, 'effortLevel').map(([key, effort]) => ({ key, effort }))
+  // Of several keys for one model, the id that Claude Code itself would write wins, and else the first.
+  const plainIds = byModel.filter(({ key }) => /^claude-[a-z]+(-\d{1,2}){1,2}$/.test(key))
+
+  return [...new Set([...plainIds, ...byModel]), ...(general ? [{ effort: general, isForOlderModels: isUsers }] : [])]
+}
+
+/** A row of the `modelPicker` setting can give an unknown model a known one's default. */
+function borrowedDefaultsIn(settings: JsonObject): StandingEffort[] {
+  const rows = valueAt(settings, 'modelPicker', 'options')
+
+  return (Array.isArray(rows) ? rows : []).flatMap(row => {
+    const [key, like] = [String(valueAt(row, 'model')), modelOf(String(valueAt(row, 'behavesAs')))]
+
+    return like && !modelOf(key) ? [{ key, effort: like.defaultEffort }] : []
+  })
+}
+
+export function standingEffortsIn(host: HostSettings): StandingEfforts {
+  const chosen = host.scopes.map((scope, index) => effortsOfScope(scope, index === 0)).reverse()
+
+  return [...chosen.flat(), ...borrowedDefaultsIn(host.merged)]
+}
+
+/** The levels at which Claude Code may start a model when no flag is given: one, unless something cannot be told. */
+function startingEfforts(standingEfforts: StandingEfforts, limits: HostLimits, model: ModelName): Effort[] {
+  const id = spellingOf(limits, model)
+  const known = limits.unknownIds?.some(each => id.includes(each)) ? undefined : modelOf(id)
+  // The user's own `effortLevel` stopped counting with the models that default to medium.
+  const isOlder = known ? (known.defaultEffort === 'medium' ? 'no' : 'yes') : 'maybe'
+  const possible: Effort[] = []
+  for (const { effort, key, isForOlderModels } of standingEfforts) {
+    const fit = key !== undefined ? keyFits(limits, key, model) : isForOlderModels ? isOlder : 'yes'
+    if (fit !== 'no') possible.push(effort)
+    if (fit === 'yes') return possible
+  }
+
+  return [...possible, ...(known ? [known.defaultEffort] : (['medium', 'high'] as const))]
 }
 
 /** The only trace of `--effort` is a first effort that neither the settings nor the model's default explain. */
 export function isEffortUnexplained(
-  { standingEfforts = {}, limits }: { standingEfforts?: StandingEfforts; limits?: HostLimits },
+  { standingEfforts = [], limits = {} }: { standingEfforts?: StandingEfforts; limits?: HostLimits },
   { model, effort }: Sent,
 ): boolean {
-  const { efforts, defaultEffort } = traitsOf(model)
-  const standing = standingEfforts[model.replace(/\[1m]$/i, '')] ?? standingEfforts['*']
-  const wanted = standing ? [standing] : modelOf(model) ? [defaultEffort] : (['medium', 'high'] as const)
-  const sentFor = (level: Effort): Effort | undefined => efforts.findLast(each => effortRank(each) <= effortRank(level))
-  const explained = wanted.flatMap(level => [level, lowestEffort([level, effortCapOn(limits, model)]) ?? level])
+  // A model that the table lacks may have no level above high.
+  const levels = modelOf(model) ? traitsOf(model).efforts : (['low', 'medium', 'high'] as const)
+  const cap = effortCapOn(limits, model) ?? 'max'
+  // Some caps only may apply, so anything from the capped level up to the starting one is explained.
+  const isExplainedBy = (start: Effort, seen: number): boolean => {
+    const least = levels.findLast(level => effortRank(level) <= Math.min(effortRank(start), effortRank(cap)))
 
-  return effort !== undefined && !explained.some(level => sentFor(level) === effort)
+    return effortRank(least ?? 'low') <= seen && seen <= effortRank(start)
+  }
+
+  return (
+    effort !== undefined &&
+    !startingEfforts(standingEfforts, limits, model).some(start => isExplainedBy(start, effortRank(effort)))
+  )
 }

@@ -15,7 +15,7 @@ export const chosenByName = (name: JudgeName): JudgeChoice => ({ name, why: 'cho
 export function chosenByAuto(settings: ServerSettings, mayDataRuleApply: boolean): JudgeChoice {
   const auto = (name: JudgeName, why: string): JudgeChoice => ({ name, why: `auto: ${why}`, isAuto: true })
   if (settings.baseUrl) return auto('jev', 'a judge address is set')
-  if (!settings.apiKey && !settings.presetKey) return auto('embedded', 'no key for jev is set')
+  if (!settings.apiKey && !settings.presetKey) return auto('embedded', 'the built-in judge, which needs no set-up')
   if (settings.hiddenVariable) {
     return auto('embedded', `this repository's settings may hide your ${settings.hiddenVariable}`)
   }

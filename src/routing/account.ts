@@ -4,7 +4,7 @@ import { FAMILIES, familyOf, isSameFamily, type ModelName, shortNameOf, strength
 import { pairOf, type Sent } from '../core/routes'
 import { type Effort, effortRank, lowestEffort, oneOf } from '../core/tiers'
 import { MINUTE_MS } from '../core/time'
-import { effortCapOn, type HostLimits, isAllowed } from '../host/limits'
+import { effortCapOn, type HostLimits, isAllowed, pinnedFor } from '../host/limits'
 import type { Aliases } from '../host/settings'
 import type { Situation } from './policy'
 
@@ -22,11 +22,14 @@ export type Obstacle =
   'context too large' | 'model not allowed' | 'needs auto mode' | 'model failed' | 'near usage limit'
 
 /** The id behind an alias, where that is not the newest model. */
-export function idOf(model: ModelName, { aliases }: Account): ModelName {
+export function idOf(model: ModelName, { aliases, limits }: Account): ModelName {
   const alias = oneOf(FAMILIES, model)
 
-  return (alias && aliases?.[alias]) ?? model
+  return (alias && (pinnedFor(limits, alias) ?? aliases?.[alias])) ?? model
 }
+
+/** What a request has to name to get a model. The host's limits go by this, and not by the id in a response. */
+const requestNameOf = (model: ModelName, { limits }: Account): ModelName => pinnedFor(limits, model) ?? model
 
 export const takesEffort = (model: ModelName, account: Account): boolean =>
   traitsOf(idOf(model, account)).efforts.length > 0
@@ -52,10 +55,9 @@ export function withFailure(blocked: Blocked, failed: Sent, own: Sent, isBusy: b
 /** What keeps the session off a model other than its own. */
 export function obstacleTo(model: ModelName, situation: Situation): Obstacle | undefined {
   const { ownModel, contextTokens = 0, mode, limits, now } = situation
-  const id = idOf(model, situation)
-  const { window, hasAutoMode } = traitsOf(id)
+  const { window, hasAutoMode } = traitsOf(idOf(model, situation))
   if (isBlocked(situation, shortNameOf(model), now)) return 'model failed'
-  if (!isAllowed(limits, id)) return 'model not allowed'
+  if (!isAllowed(limits, requestNameOf(model, situation))) return 'model not allowed'
   if (window < traitsOf(ownModel).window && contextTokens > window * USABLE_SHARE_OF_WINDOW) return 'context too large'
 
   return mode === 'auto' && !hasAutoMode ? 'needs auto mode' : undefined
@@ -66,7 +68,7 @@ export function usableModel(wanted: ModelName, situation: Situation): { model: M
   const { ownModel } = situation
   if (isOwnModel(wanted, situation)) return { model: ownModel }
   const obstacle = obstacleTo(wanted, situation)
-  if (!obstacle) return { model: wanted }
+  if (!obstacle) return { model: requestNameOf(wanted, situation) }
   const towardOwn = Math.sign(strengthOf(ownModel) - strengthOf(wanted))
 
   return { model: usableModel(FAMILIES[strengthOf(wanted) + towardOwn] ?? ownModel, situation).model, obstacle }
@@ -75,7 +77,8 @@ export function usableModel(wanted: ModelName, situation: Situation): { model: M
 /** The effort that will really be sent: `wanted`, lowered to the host's cap, then moved toward the own past any refused. */
 export function usableEffort(model: ModelName, wanted: Effort, situation: Situation): Effort | undefined {
   const id = idOf(model, situation)
-  const most = effortRank(lowestEffort([wanted, effortCapOn(situation.limits, id)]) ?? wanted)
+  const caps = [id, requestNameOf(model, situation)].map(name => effortCapOn(situation.limits, name))
+  const most = effortRank(lowestEffort([wanted, ...caps]) ?? wanted)
   const { efforts } = traitsOf(id)
   const working = efforts.filter(effort => !isBlocked(situation, pairOf({ model, effort }), situation.now))
   const capped = efforts.findLast(effort => effortRank(effort) <= most)

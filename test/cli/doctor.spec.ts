@@ -1,4 +1,4 @@
-import { cpSync, readdirSync } from 'node:fs'
+import { cpSync, readdirSync, readFileSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
 import { PROFILES } from '../../src/core/tables'
 import { failure, reportLines } from '../../src/doctor/report'
@@ -39,13 +39,20 @@ function writePlugin(world: World, name: string, event: string): string {
   return `${world.root}/others/${name}`
 }
 
+const checksOn = (settings = {}, env = {}, ceilings = {}) =>
+  settingsChecks({ merged: settings, scopes: [settings], env }, PROFILES.default.claude, ceilings)
+
+const settingsLines = (report: string) =>
+  [...report.matchAll(/^(.) Settings +(.*)$/gm)].map(([, sign, text]) => `${sign} ${text}`)
+
 describe('tiergear doctor', () => {
   test('passes a sound install, and leaves no file behind', async () => {
     const world = await installedWorld()
     const { code, stdout } = await tiergear(world, ['doctor'])
 
     expect(stdout).toMatch(/✓ Claude Code +2\.1\.\d+\n✓ Plugin +tiergear@tiergear \S+ is enabled\n/)
-    expect(stdout).toContain('embedded (auto: no key for jev is set)')
+    expect(stdout).toContain('embedded (auto: the built-in judge, which needs no set-up)')
+    expect(stdout).toMatch(/✓ Settings +nothing caps or cancels routing/)
     expect(stdout).toContain('No problems found.')
     expect(code).toBe(0)
     expect(readdirSync(`${world.root}/${STATE}`, { recursive: true }).filter(name => name.includes('.'))).toEqual([])
@@ -130,6 +137,73 @@ describe('/tiergear doctor', () => {
   })
 })
 
+describe('both doctors', () => {
+  const reportsIn = async (world: World) => [
+    settingsLines((await tiergear(world, ['doctor'])).stdout),
+    settingsLines((await print(world, '/tiergear doctor')).stdout),
+  ]
+  const changeUserSettings = (world: World, more: object) => {
+    const file = `${world.home}/.claude/settings.json`
+    world.write(file, { ...JSON.parse(readFileSync(file, 'utf8')), ...more })
+  }
+  const optionsOf = (options: object) => ({ pluginConfigs: { 'tiergear@tiergear': { options } } })
+
+  test("name tiergear's own ceilings", async () => {
+    const world = await installedWorld()
+    changeUserSettings(world, optionsOf({ maxTier: 'standard', nearLimitTier: 'quick' }))
+    world.write('project/.claude/settings.json', optionsOf({ maxTier: 'trivial' }))
+    world.write('project/.claude/tiergear.json', { ceiling: 'deep' })
+    await tiergear(world, ['launch', '[quick] hi', '--worktree', '.', '--max-tier', 'quick'])
+    const lines = [
+      '! the maxTier option caps routing at standard',
+      '! the ceiling in .claude/tiergear.json caps routing at deep',
+      "! a launch's --max-tier caps routing at quick",
+      '✓ the nearLimitTier option caps routing at quick while a usage window is nearly spent',
+    ]
+
+    expect(await reportsIn(world)).toEqual([lines, lines])
+  })
+
+  test("name each model's cap and a pinned version, across scopes", async () => {
+    const world = await installedWorld({ host: 'pinned', env: { CLAUDE_CODE_EFFORT_LEVEL: 'low' } })
+    changeUserSettings(world, {
+      availableModels: ['opus', 'claude-sonnet-4-6'],
+      deniedModels: ['opus'],
+      modelSettings: { 'claude-sonnet-4-6': { maxEffortLevel: 'low' } },
+    })
+    world.write('project/.claude/settings.json', {
+      availableModels: ['haiku'],
+      maxEffortLevel: 'high',
+      modelSettings: { fable: { maxEffortLevel: 'max' } },
+    })
+    const lines = [
+      '! maxEffortLevel caps the effort of haiku, opus at high',
+      '! maxEffortLevel caps the effort of sonnet at low',
+      '! availableModels leaves out fable, so another model stands in',
+      '! availableModels leaves out the usual sonnet, so claude-sonnet-4-6 is used',
+      '! CLAUDE_CODE_EFFORT_LEVEL fixes the effort, so only the model is routed',
+    ]
+
+    expect(await reportsIn(world)).toEqual([lines, lines])
+  })
+})
+
+test('/tiergear doctor names the models that an administrator denies', async () => {
+  const world = await testWorld()
+  const policy = JSON.stringify({ deniedModels: ['haiku', 'claude-sonnet-5'] })
+
+  expect(settingsLines((await print(world, '/tiergear doctor', ['--managed-settings', policy])).stdout)).toEqual([
+    '! deniedModels blocks haiku, so another model stands in',
+    '! deniedModels blocks the usual sonnet, so claude-sonnet-4-6 is used',
+  ])
+})
+
+test('a cap at the top caps nothing', () => {
+  expect(checksOn({ maxEffortLevel: 'max' }, {}, { maxTier: 'max', project: 'max' })).toMatchObject([
+    { level: 'ok', detail: 'nothing caps or cancels routing' },
+  ])
+})
+
 test.each<WorldOptions>([
   { settings: { disableAllHooks: true } },
   { env: { CLAUDE_CODE_SIMPLE: '1' } },
@@ -139,9 +213,7 @@ test.each<WorldOptions>([
   const world = await testWorld(given)
   await play(world, [EASY])
 
-  expect(settingsChecks({ ...given.settings, env: given.env }, PROFILES.default.claude)).toMatchObject([
-    { level: 'fail' },
-  ])
+  expect(checksOn(given.settings, given.env)).toMatchObject([{ level: 'fail' }])
   expect(world.api.requests.map(({ model }) => model)).toEqual([expect.stringContaining('opus')])
 })
 
