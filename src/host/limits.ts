@@ -131,6 +131,13 @@ export function isAllowed(limits: HostLimits | undefined, model: ModelName): boo
   return !denied?.some(entry => isDeniedBy(entry, id)) && (!allowed || isListed(id, allowed, limits.isExact))
 }
 
+/** A version that the table lacks is taken for a newer one, but with no minor number it may be a mere prefix. */
+function isServed(id: string): boolean {
+  const version = versionOf(id) ?? ''
+
+  return modelOf(id) ? CURRENT_IDS.some(each => versionOf(each) === version) : !version.endsWith('-0')
+}
+
 /**
  * The newest permitted model of an alias's family, when the alias's own is not permitted. Claude Code makes that
  * substitution for `--model`, but not for a request that a plugin rewrites, which therefore has to name the id.
@@ -140,7 +147,6 @@ export function pinnedFor(limits: HostLimits | undefined, model: ModelName): Mod
   const listed = limits.allowedModels?.map(entry => entry.trim()) ?? []
   const known = CURRENT_IDS.filter(id => !limits.unknownIds?.includes(id))
   const ids = limits.isOnProvider ? listed : [...known, ...listed.filter(id => ANTHROPIC_ID.test(id))]
-  const isServed = (id: string): boolean => CURRENT_IDS.some(each => versionOf(each) === versionOf(id)) || !modelOf(id)
   const newest = ids
     .filter(id => versionOf(id)?.startsWith(model) && id.includes('claude-') && isServed(id))
     .sort((one, other) => `${versionOf(other)}`.localeCompare(`${versionOf(one)}`))

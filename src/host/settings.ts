@@ -1,5 +1,14 @@
 import { type JsonObject, valueAt } from '../core/json'
-import { type Alias, FAMILIES, familyOf, type ModelName, modelNamed, modelOf, traitsOf } from '../core/models'
+import {
+  type Alias,
+  FAMILIES,
+  familyOf,
+  type KnownModel,
+  type ModelName,
+  modelNamed,
+  modelOf,
+  traitsOf,
+} from '../core/models'
 import type { Sent } from '../core/routes'
 import { type Effort, effortRank } from '../core/tiers'
 import {
@@ -107,39 +116,63 @@ export function standingEffortsIn(host: HostSettings): StandingEfforts {
   return [...chosen.flat(), ...borrowedDefaultsIn(host.merged)]
 }
 
-/** The levels at which Claude Code may start a model when no flag is given: one, unless something cannot be told. */
-function startingEfforts(standingEfforts: StandingEfforts, limits: HostLimits, model: ModelName): Effort[] {
+type EffortFacts = { standingEfforts?: StandingEfforts; limits?: HostLimits }
+
+function knownToHost(limits: HostLimits, model: ModelName): KnownModel | undefined {
   const id = spellingOf(limits, model)
-  const known = limits.unknownIds?.some(each => id.includes(each)) ? undefined : modelOf(id)
+
+  return limits.unknownIds?.some(each => id.includes(each)) ? undefined : modelOf(id)
+}
+
+/**
+ * The levels that a session on `own` may ask of `model` when no flag is given: one, unless something cannot be told.
+ * What the settings choose for the own model goes to every model. Only without that does each get its default.
+ */
+function unflaggedEfforts({ standingEfforts = [], limits = {} }: EffortFacts, own: ModelName, model = own): Effort[] {
+  const ownDefault = knownToHost(limits, own)?.defaultEffort
   // The user's own `effortLevel` stopped counting with the models that default to medium.
-  const isOlder = known ? (known.defaultEffort === 'medium' ? 'no' : 'yes') : 'maybe'
+  const isOlder = ownDefault ? (ownDefault === 'medium' ? 'no' : 'yes') : 'maybe'
   const possible: Effort[] = []
   for (const { effort, key, isForOlderModels } of standingEfforts) {
-    const fit = key !== undefined ? keyFits(limits, key, model) : isForOlderModels ? isOlder : 'yes'
+    const fit = key !== undefined ? keyFits(limits, key, own) : isForOlderModels ? isOlder : 'yes'
     if (fit !== 'no') possible.push(effort)
     if (fit === 'yes') return possible
   }
+  const byDefault = knownToHost(limits, model)?.defaultEffort
 
-  return [...possible, ...(known ? [known.defaultEffort] : (['medium', 'high'] as const))]
+  return [...possible, ...(byDefault ? [byDefault] : (['medium', 'high'] as const))]
+}
+
+/** The highest of `levels` that is not above `asked` or the model's cap. */
+function lowered(asked: Effort, levels: readonly Effort[], model: ModelName, { limits }: EffortFacts): Effort {
+  const most = Math.min(effortRank(asked), effortRank(effortCapOn(limits, model) ?? 'max'))
+
+  return levels.findLast(level => effortRank(level) <= most) ?? 'low'
 }
 
 /** The only trace of `--effort` is a first effort that neither the settings nor the model's default explain. */
-export function isEffortUnexplained(
-  { standingEfforts = [], limits = {} }: { standingEfforts?: StandingEfforts; limits?: HostLimits },
-  { model, effort }: Sent,
-): boolean {
+export function isEffortUnexplained(facts: EffortFacts, { model, effort }: Sent): boolean {
+  if (!effort) return false
   // A model that the table lacks may have no level above high.
-  const levels = modelOf(model) ? traitsOf(model).efforts : (['low', 'medium', 'high'] as const)
-  const cap = effortCapOn(limits, model) ?? 'max'
-  // Some caps only may apply, so anything from the capped level up to the starting one is explained.
-  const isExplainedBy = (start: Effort, seen: number): boolean => {
-    const least = levels.findLast(level => effortRank(level) <= Math.min(effortRank(start), effortRank(cap)))
+  const levels = modelOf(model)?.efforts ?? ['low', 'medium', 'high']
+  // Some caps only may apply, so anything from the capped level up to the one asked for is explained.
+  const explains = (asked: Effort): boolean =>
+    effortRank(lowered(asked, levels, model, facts)) <= effortRank(effort) && effortRank(effort) <= effortRank(asked)
 
-    return effortRank(least ?? 'low') <= seen && seen <= effortRank(start)
-  }
+  return !unflaggedEfforts(facts, model).some(explains)
+}
 
-  return (
-    effort !== undefined &&
-    !startingEfforts(standingEfforts, limits, model).some(start => isExplainedBy(start, effortRank(effort)))
-  )
+/**
+ * What to ask of another model in place of the session's own effort. Claude Code takes that level for no rewrite at
+ * all, and sends what it would have given that model. Where the two differ, the next level in that direction is the
+ * nearest that can be had.
+ */
+export function inPlaceOfOwnEffort(facts: EffortFacts, own: Required<Sent>, model: ModelName): Effort {
+  if (!facts.standingEfforts || isEffortUnexplained(facts, own)) return own.effort
+  const { efforts } = traitsOf(model)
+  const given = unflaggedEfforts(facts, own.model, model).map(asked => lowered(asked, efforts, model, facts))
+  if (given.includes(own.effort)) return own.effort
+  const step = Math.sign(effortRank(given[0] ?? own.effort) - effortRank(own.effort))
+
+  return efforts[efforts.indexOf(own.effort) + step] ?? own.effort
 }

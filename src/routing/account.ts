@@ -5,7 +5,7 @@ import { pairOf, type Sent } from '../core/routes'
 import { type Effort, effortRank, lowestEffort, oneOf } from '../core/tiers'
 import { MINUTE_MS } from '../core/time'
 import { effortCapOn, type HostLimits, isAllowed, pinnedFor } from '../host/limits'
-import type { Aliases } from '../host/settings'
+import { type Aliases, inPlaceOfOwnEffort, type StandingEfforts } from '../host/settings'
 import type { Situation } from './policy'
 
 const USABLE_SHARE_OF_WINDOW = 0.8
@@ -15,7 +15,7 @@ const BUSY_PAUSE_MS = 5 * MINUTE_MS
 export type Blocked = Record<string, number | null>
 
 /** What the account can use. */
-export type Account = { limits?: HostLimits; aliases?: Aliases; blocked?: Blocked }
+export type Account = { limits?: HostLimits; aliases?: Aliases; standingEfforts?: StandingEfforts; blocked?: Blocked }
 
 /** Why the session is not on what the tables say. */
 export type Obstacle =
@@ -82,7 +82,12 @@ export function usableEffort(model: ModelName, wanted: Effort, situation: Situat
   const { efforts } = traitsOf(id)
   const working = efforts.filter(effort => !isBlocked(situation, pairOf({ model, effort }), situation.now))
   const capped = efforts.findLast(effort => effortRank(effort) <= most)
-  if (!capped || working.includes(capped)) return capped
+  if (!capped) return undefined
+  const isCarriedOver = capped === situation.ownEffort && !isOwnModel(model, situation)
+  const asked = isCarriedOver
+    ? inPlaceOfOwnEffort(situation, { model: situation.ownModel, effort: capped }, id)
+    : capped
+  if (working.includes(asked)) return asked
 
   return most > effortRank(situation.ownEffort ?? 'medium')
     ? working.findLast(effort => effortRank(effort) < most)

@@ -3,6 +3,7 @@ import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { familyOf, modelOf } from '../../src/core/models'
 import { PROFILES } from '../../src/core/tables'
+import { effortRank } from '../../src/core/tiers'
 import { pathsIn } from '../../src/records/paths'
 import { play } from '../rig/headless'
 import { delegate, SEARCH } from './delegating'
@@ -55,11 +56,12 @@ describe('a list of models', () => {
   const only = (...availableModels: string[]) => ({ availableModels })
 
   it.each<[Scopes, string, string]>([
-    [{ user: only('claude-sonnet-4-6') }, 'standard', 'claude-sonnet-4-6/medium'],
+    [{ user: only('claude-sonnet-4-6') }, 'quick', 'claude-sonnet-4-6/low'],
     [{ user: only('sonnet', 'claude-sonnet-5-5') }, 'standard', 'claude-sonnet-5-5/medium'],
     [{ user: only('sonnet-5') }, 'standard', 'claude-sonnet-5-6/medium'],
     [{ user: only('claude-haiku-4-5-20251001') }, 'trivial', 'claude-haiku-4-5-20251001/-'],
     [{ user: only('us.anthropic.claude-sonnet-5-6') }, 'standard', 'claude-opus-5-6/medium'],
+    [{ managed: { ...only('claude-haiku-5'), deniedModels: ['claude-haiku-5-5'] } }, 'trivial', 'claude-opus-5-6/low'],
     [{ user: only('opusplan') }, 'standard', 'claude-opus-5-6/medium'],
     [{ user: only('claude-sonnet-4-5') }, 'standard', 'claude-opus-5-6/medium'],
     [
@@ -102,6 +104,15 @@ describe('a list of models', () => {
   })
 })
 
+it.each<[Scopes, string, string]>([
+  [{ user: { availableModels: ['claude-sonnet-4-6'] } }, 'standard', 'claude-sonnet-4-6/high'],
+  [{ user: capOn('opus', 'low'), project: { effortLevel: 'xhigh' } }, 'quick', 'claude-sonnet-5-6/medium'],
+  [{ user: { model: 'claude-opus-4-7' } }, 'max', 'claude-fable-5-2/high'],
+  [{ project: { effortLevel: 'low' } }, 'quick', 'claude-sonnet-5-6/low'],
+])('asks for the nearest level where the own effort would not reach another model: %j', async (scopes, tier, sent) => {
+  expect(await sentFor(scopes, tier)).toEqual([sent])
+})
+
 const entries = fc.uniqueArray(
   fc.constantFrom(
     ...['haiku', 'sonnet', ' Sonnet[1m]', 'best', 'claude-sonnet', 'sonnet-4', 'claude-sonnet-5', 'claude-sonnet-5-0'],
@@ -119,15 +130,19 @@ const anyScopes = someOf({
 })
 
 it.each(fc.sample(fc.tuple(anyScopes, fc.constantFrom('trivial', 'standard', 'deep')), CASES))(
-  'sends what Claude Code makes of the same model and effort as flags, in generated case %#',
+  'shows what it sends, on the model that --model would give, in generated case %#',
   async (scopes, tier) => {
-    const { models, effort } = PROFILES.default.claude
+    const alias = PROFILES.default.claude.models[tier]
     const bare = await worldUnder(scopes, { isBare: true })
-    await play(bare, ['hi'], ['--model', models[tier], '--effort', effort[models[tier]][tier]])
+    await play(bare, ['hi'], ['--model', alias, '--effort', 'max'])
     const [byHost] = bare.main()
     const ours = await routed(scopes, tier)
+    if (familyOf(byHost.model) !== alias) return expect(ours.obstacle).toBe('model not allowed')
 
-    if (familyOf(byHost.model) !== models[tier]) expect(ours.obstacle).toBe('model not allowed')
-    else expect([modelOf(ours.model)?.name, ours.effort]).toEqual([modelOf(byHost.model)?.name, byHost.effort])
+    expect(modelOf(ours.model)?.name).toBe(modelOf(byHost.model)?.name)
+    // No cap is read into the settings that Claude Code does not apply.
+    const wanted = PROFILES.default.claude.effort[alias][tier]
+    if (byHost.effort)
+      expect(effortRank(ours.effort)).toBeGreaterThanOrEqual(Math.min(effortRank(wanted), effortRank(byHost.effort)))
   },
 )
