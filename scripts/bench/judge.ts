@@ -1,5 +1,8 @@
-import { rate } from '../../src/judges/embedded/judge'
+import { rate, rateBrief } from '../../src/judges/embedded/judge'
 import type { Question } from '../../src/judges/judge'
+import { rate as ratePersonally } from '../../src/judges/personal/adjust'
+import { emptyLayer } from '../../src/judges/personal/layer'
+import { isIrreversible } from '../../src/judges/risk'
 import { medianMilliseconds, millisecondsFor } from './median'
 
 const RUNS = 2000
@@ -9,6 +12,7 @@ const filled = (text: string): string => text.repeat(Math.ceil(FIVE_MB / text.le
 
 const short = 'the export button does nothing on the reports page, can you fix it?'
 const firstCall = millisecondsFor(() => rate({ prompt: short }))
+const firstRisk = millisecondsFor(() => isIrreversible(short))
 const reply = 'I changed the handler so that it waits for the report, and added a test. Shall I go on? '.repeat(17)
 const exchange = { prompt: short, reply, tools: ['Read', 'Edit'], requests: 6, verdict: rate({ prompt: short }) }
 const conversation = {
@@ -28,12 +32,19 @@ const QUESTIONS: Record<string, Question> = {
   '5 MB of Chinese': { prompt: filled('把订单表迁移到新的集群，同时保证旧的读取方继续工作。') },
 }
 
-const medians = Object.entries(QUESTIONS).map(([name, question]) => ({
-  name,
-  median: medianMilliseconds(RUNS, () => rate(question)),
-}))
+const layer = { ...emptyLayer(), lessons: 1 }
+const TASKS: (readonly [string, () => unknown])[] = [
+  ...Object.entries(QUESTIONS).map(([name, question]) => [name, () => rate(question)] as const),
+  ['in a conversation, with a personal layer', () => ratePersonally({ prompt: short, conversation }, layer)],
+  ['a brief', () => rateBrief({ agent: 'Explore', description: 'Trace the export', prompt: reply })],
+  ['risk in a short prompt', () => isIrreversible(short)],
+  ['risk in a reply', () => isIrreversible(reply)],
+]
+
+const medians = TASKS.map(([name, task]) => ({ name, median: medianMilliseconds(RUNS, task) }))
 const shortest = medians[0]?.median ?? Number.NaN
 console.log(`The first verdict, which unpacks the weights: ${firstCall.toFixed(1)} ms`)
+console.log(`The first check of risk, which compiles its patterns: ${firstRisk.toFixed(1)} ms`)
 console.table(
   medians.map(({ name, median }) => ({
     question: name,

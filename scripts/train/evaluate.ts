@@ -1,12 +1,27 @@
 import { join } from 'node:path'
 import { z } from 'zod'
 import { isAbove, TIERS } from '../../src/core/tiers'
-import { chanceAtLeast, chanceAtMost, THRESHOLDS, topTier } from '../../src/core/verdict'
-import { rate } from '../../src/judges/embedded/judge'
-import { readCorpus, readJsonLines } from './examples'
-import { calibration, deepForecasts, forecastsOf, isDeep, meanOf, ruleFigures, tierFigures } from './metrics'
+import { chanceAtLeast, THRESHOLDS, topTier } from '../../src/core/verdict'
+import { combine } from '../../src/judges/combine'
+import { BRIEF_MOVES_DOWN_UNDER, rate, rateBrief } from '../../src/judges/embedded/judge'
+import { type Example, readCorpus, readJsonLines } from './examples'
+import { judgeBriefsOutOfFold, type LabelledBrief, readBriefs } from './fit-briefs'
+import { without } from './fit-model'
+import {
+  calibration,
+  deepForecasts,
+  forecastsOf,
+  isDeep,
+  type Judged,
+  meanOf,
+  ruleFigures,
+  tierFigures,
+} from './metrics'
 import { type JudgedExample, judgeAll, judgeOutOfFold, writeVerdicts } from './out-of-fold'
-import { readBriefs } from './written'
+import { judgeLearning, simulatedOpinion } from './simulated'
+import { readWritten } from './written'
+
+const BATCH = 10
 
 const [folder, name = '', verdictsFile] = process.argv.slice(2)
 
@@ -50,26 +65,49 @@ function reportBugReports(folder: string): void {
   console.table(Object.fromEntries([...TIERS, 'abstained'].map(name => [name, meanOf(guesses, each => each === name)])))
 }
 
-function reportBriefs(): void {
-  const judged = readBriefs().map(({ prompt, tier }) => ({ tier, verdict: rate({ prompt }) }))
-  const movedDown = (group: typeof judged): Record<string, number> => {
-    const chances = group.map(({ verdict }) => (verdict ? chanceAtMost(verdict, 'standard') : 0))
+function reportBriefs(judged: readonly (LabelledBrief & Judged)[]): void {
+  const isMoved = ({ verdict }: Judged): boolean => !!verdict && chanceAtLeast(verdict, 'deep') < BRIEF_MOVES_DOWN_UNDER
+  const figures = (briefs: typeof judged): Record<string, number> => {
+    const deep = briefs.filter(isDeep)
 
     return {
-      briefs: group.length,
-      'standard or less at 0.75': chances.filter(chance => chance >= 0.75).length,
-      'at 0.85': chances.filter(chance => chance >= 0.85).length,
+      briefs: briefs.length,
+      deep: deep.length,
+      'others moved down': meanOf(without(briefs, deep), isMoved),
+      'deep moved down': meanOf(deep, isMoved),
     }
   }
   console.table([tierFigures(judged)])
-  console.table({ 'deep or max': movedDown(judged.filter(isDeep)), other: movedDown(judged.filter(b => !isDeep(b))) })
+  console.table({ all: figures(judged), Explore: figures(judged.filter(({ agent }) => agent === 'Explore')) })
 }
 
+/** As if the opinion were asked on every prompt. */
+function reportOpinions(judged: readonly JudgedExample[]): void {
+  const withOpinion = (accuracy: number): Record<string, number> =>
+    tierFigures(
+      judged.map(({ verdict, ...row }) => ({
+        ...row,
+        verdict: verdict && combine(verdict, simulatedOpinion(row, accuracy, verdict)),
+      })),
+    )
+  console.table({ 'right 65% of the time': withOpinion(0.65), 'right 80% of the time': withOpinion(0.8) })
+}
+
+const train = (folder: string): Example[] => readCorpus(join(folder, 'train.jsonl'))
+const dev = (folder: string): Example[] => readCorpus(join(folder, 'dev.jsonl'))
+const briefs = (folder: string, set: 'train' | 'dev'): LabelledBrief[] => readBriefs(join(folder, 'briefs.jsonl'), set)
+
 const REPORTS: Record<string, (folder: string) => void> = {
-  cv: folder => report(judgeOutOfFold(readCorpus(join(folder, 'train.jsonl')))),
-  dev: folder => report(judgeAll(readCorpus(join(folder, 'dev.jsonl')), rate)),
+  cv: folder => report(judgeOutOfFold(train(folder))),
+  dev: folder => report(judgeAll(dev(folder), rate)),
+  'learning-cv': folder => report(judgeOutOfFold(train(folder), judgeLearning)),
+  'learning-dev': folder => report(judgeLearning(dev(folder), rate)),
+  'batches-dev': folder => report(judgeLearning(dev(folder), rate, BATCH)),
+  'opinions-dev': folder => reportOpinions(judgeAll(dev(folder), rate)),
+  'briefs-cv': folder =>
+    reportBriefs(judgeBriefsOutOfFold(briefs(folder, 'train'), [...train(folder), ...readWritten()])),
+  'briefs-dev': folder => reportBriefs(briefs(folder, 'dev').map(brief => ({ ...brief, verdict: rateBrief(brief) }))),
   swebench: reportBugReports,
-  briefs: reportBriefs,
 }
 
 const run = REPORTS[name]

@@ -73,7 +73,7 @@ export function questionOf(example: Omit<Example, 'reading'>, verdicts?: Verdict
 
 export type Verdicts = Map<Example, Verdict | undefined>
 
-const ownerOf = ({ repo }: Row): string => repo.split('/')[0] ?? repo
+export const ownerOf = ({ repo }: Pick<Row, 'repo'>): string => repo.split('/')[0] ?? repo
 const habitOf = (row: Row): string => `${ownerOf(row)} ${row.prompt.slice(0, HABIT_CHARACTERS).toLowerCase()}`
 
 export function examplesOf(rows: readonly Row[], isWritten: boolean): Example[] {

@@ -1,9 +1,12 @@
 import { type Lexicon, SCORES, type Score, slotsIn, vectorOf } from '../../src/judges/embedded/lexicon'
+import { KINDS, kindOf } from '../../src/judges/embedded/terms'
 import type { Example } from './examples'
-import { fitVocabulary } from './fit-vocabulary'
-import { repeatableRandom, shuffled } from './random'
-import { spreadOf } from './statistics'
+import { fitVocabulary, type Use } from './fit-vocabulary'
+import { addRidge, lexiconOf } from './ridge'
 
+/** A rarer term is mostly noise, and only adds to the size. */
+const LEAST_SESSIONS = 6
+const LEAST_REPLY_SESSIONS = 10
 const PROMPT_PENALTY = 1.4
 const REPLY_PENALTY = 2.5
 /** A follow-up's tier is mostly in the reply that it answers, and any other prompt's is mostly in its own words. */
@@ -12,9 +15,6 @@ const STANDALONE_REPLY_WEIGHT = 0.15
 const OPENER_LIKENESS = 0.3
 const PASSES = 8
 
-type Sample = { slots: number[]; values: number[]; example: Example; weight: number }
-type Row = Sample & { target: number; dual: number }
-
 /** New tasks in mid-conversation are few. They read much like real first prompts, of which there are many. */
 function opensTask({ newTask, earlier, isWritten, midSession }: Example): number | undefined {
   if (earlier.length === 0) return isWritten || midSession ? undefined : OPENER_LIKENESS
@@ -22,77 +22,58 @@ function opensTask({ newTask, earlier, isWritten, midSession }: Example): number
   return newTask === undefined ? undefined : Number(newTask)
 }
 
-const TARGETS: Record<Score, (example: Example) => number | undefined> = {
-  tier: ({ rank }) => rank,
-  isTrivial: ({ rank }) => Number(rank === 0),
-  isDeep: ({ rank }) => Number(rank >= 3),
-  isEasy: ({ rank }) => Number(rank <= 1),
+type Ranked = Pick<Example, 'rank'>
+
+export const TARGETS = {
+  tier: ({ rank }: Ranked) => rank,
+  isTrivial: ({ rank }: Ranked) => Number(rank === 0),
+  isDeep: ({ rank }: Ranked) => Number(rank >= 3),
+  isEasy: ({ rank }: Ranked) => Number(rank <= 1),
   stuck: ({ stuck }) => Number(stuck),
   follows: ({ follows }) => Number(follows),
   opens: opensTask,
   work: ({ work }) => work && Math.log1p(work.toolCalls),
-}
+} satisfies Record<Score, (example: Example) => number | undefined>
 
 const isDifficulty = (score: Score): boolean => ['tier', 'isTrivial', 'isDeep', 'isEasy', 'work'].includes(score)
 
-/** Targets are standardised. */
-function rowsOf(samples: readonly Sample[], score: Score): Row[] {
-  const rows = samples.flatMap(({ slots, values, example, weight }) => {
-    const target = TARGETS[score](example)
+/** Stems are kept more readily, since they tell a known language from an unknown one. */
+function isKept(term: number, { last, sessions, isShared }: Use): boolean {
+  if (kindOf(term) === KINDS.stem) return sessions > 1 || last.isWritten === true
 
-    return target === undefined || slots.length === 0 ? [] : [{ slots, values, example, weight, target, dual: 0 }]
-  })
-  const { mean, deviation } = spreadOf(rows.map(row => row.target))
-  for (const row of rows) row.target = (row.target - mean) / (deviation || 1)
-
-  return rows
-}
-
-/** Ridge regression by dual coordinate descent. */
-function addRidge(into: Float64Array, rows: readonly Row[], penalty: number): void {
-  const random = repeatableRandom()
-  for (let pass = 0; pass < PASSES; pass++)
-    for (const row of shuffled(rows, random)) {
-      const { slots, values, weight } = row
-      let error = row.target - (penalty / weight) * row.dual
-      for (let at = 0; at < slots.length; at++) error -= (into[slots[at] ?? 0] ?? 0) * (values[at] ?? 0)
-      const step = error / (1 + penalty / weight)
-      row.dual += step
-      for (let at = 0; at < slots.length; at++) {
-        const slot = slots[at] ?? 0
-        into[slot] = (into[slot] ?? 0) + step * (values[at] ?? 0)
-      }
-    }
+  return isShared && sessions >= (kindOf(term) >= KINDS.replyStem ? LEAST_REPLY_SESSIONS : LEAST_SESSIONS)
 }
 
 export function fitLexicon(examples: readonly Example[]): Lexicon {
-  const vocabulary = fitVocabulary(examples)
-  const prompts = examples.map(example => ({
-    ...vectorOf(vocabulary, example.reading.prompt.terms),
-    example,
-    weight: example.weight,
+  const sources = examples.map(({ reading, owner, session, isWritten }) => ({
+    terms: reading.prompt.terms.concat(reading.reply.terms),
+    owner,
+    session,
+    isWritten,
   }))
-  const promptsForDifficulty = prompts.map(sample =>
-    sample.example.follows ? { ...sample, weight: sample.weight * FOLLOW_UP_PROMPT_WEIGHT } : sample,
-  )
-  const replies = examples.map(example => ({
-    ...vectorOf(vocabulary, example.reading.reply.terms),
+  const vocabulary = fitVocabulary(sources, isKept)
+  const rows = examples.map(example => ({
     example,
-    weight: example.weight * (example.follows ? 1 : STANDALONE_REPLY_WEIGHT),
+    prompt: vectorOf(vocabulary, example.reading.prompt.terms),
+    reply: vectorOf(vocabulary, example.reading.reply.terms),
   }))
-  const weights = new Int8Array(slotsIn(vocabulary.table) * SCORES.length)
-  const scales = SCORES.map((score, column) => {
-    // Prompts and replies have different kinds of term, so the two fits share no slot.
-    const exact = new Float64Array(slotsIn(vocabulary.table))
-    addRidge(exact, rowsOf(isDifficulty(score) ? promptsForDifficulty : prompts, score), PROMPT_PENALTY)
-    addRidge(exact, rowsOf(replies, score), REPLY_PENALTY)
-    const scale = exact.reduce((most, weight) => Math.max(most, Math.abs(weight)), Number.EPSILON) / 127
-    exact.forEach((weight, slot) => {
-      weights[slot * SCORES.length + column] = Math.round(weight / scale)
-    })
+  const columns = SCORES.map(score => {
+    const prompts = rows.map(({ example, prompt }) => ({
+      vector: prompt,
+      target: TARGETS[score](example),
+      weight: example.weight * (example.follows && isDifficulty(score) ? FOLLOW_UP_PROMPT_WEIGHT : 1),
+    }))
+    const replies = rows.map(({ example, reply }) => ({
+      vector: reply,
+      target: TARGETS[score](example),
+      weight: example.weight * (example.follows ? 1 : STANDALONE_REPLY_WEIGHT),
+    }))
 
-    return scale
+    // Prompts and replies have different kinds of term, so the two fits share no slot.
+    const ofPrompts = addRidge(new Float64Array(slotsIn(vocabulary.table)), prompts, PROMPT_PENALTY, PASSES)
+
+    return addRidge(ofPrompts, replies, REPLY_PENALTY, PASSES)
   })
 
-  return { ...vocabulary, weights: Buffer.from(weights.buffer).toString('latin1'), scales }
+  return lexiconOf(vocabulary, columns)
 }

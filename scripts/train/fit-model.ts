@@ -8,18 +8,19 @@ import { fitRegression } from './fit-regression'
 import { groupBy } from './statistics'
 
 const FOLDS = 8
+const DECAY = 0.01
 
 /** Whole owners, largest first, each to the fold that is smallest so far. */
-export function foldsOf(examples: readonly Example[], count: number): Example[][] {
+export function foldsOf<Item extends { owner: string }>(examples: readonly Item[], count: number): Item[][] {
   const owners = groupBy(examples, example => example.owner)
-  const folds = Array.from({ length: count }, (): Example[] => [])
+  const folds = Array.from({ length: count }, (): Item[] => [])
   for (const owned of owners.sort((one, other) => other.length - one.length))
     folds.reduce((smallest, fold) => (fold.length < smallest.length ? fold : smallest)).push(...owned)
 
   return folds
 }
 
-export function without(examples: readonly Example[], fold: readonly Example[]): Example[] {
+export function without<Item>(examples: readonly Item[], fold: readonly Item[]): Item[] {
   const held = new Set(fold)
 
   return examples.filter(example => !held.has(example))
@@ -49,7 +50,10 @@ export function fitModel(examples: readonly Example[]): Model {
     return fold.map(example => ({ example, scores: score(lexicon, example.reading) }))
   })
   const fitGiven = (verdicts: Verdicts): Regression =>
-    fitRegression(scored.map(each => ({ example: each.example, signals: signalsGiven(each, verdicts) })))
+    fitRegression(
+      scored.map(each => ({ labels: each.example, signals: signalsGiven(each, verdicts) })),
+      DECAY,
+    )
 
   return { cues: CUES, lexicon: fitLexicon(examples), regression: fitGiven(verdictsOf(fitGiven(new Map()), scored)) }
 }

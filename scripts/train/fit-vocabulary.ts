@@ -1,10 +1,6 @@
 import { FULL_STRENGTH, markOf, SLOT_BYTES, slotOf, type Vocabulary } from '../../src/judges/embedded/lexicon'
 import { KINDS, kindOf } from '../../src/judges/embedded/terms'
-import type { Example } from './examples'
 
-/** A rarer term is mostly noise, and only adds to the size. */
-const LEAST_SESSIONS = 6
-const LEAST_REPLY_SESSIONS = 10
 const TABLE_LOAD = 0.8
 
 const KIND_STRENGTHS: Record<number, number> = {
@@ -18,36 +14,32 @@ const KIND_STRENGTHS: Record<number, number> = {
   [KINDS.offer]: 1,
 }
 
-type Use = { last: Example; prompts: number; sessions: number; isShared: boolean }
+type Source = { terms: readonly number[]; owner: string; session: string; isWritten?: boolean }
 
-function usesOf(examples: readonly Example[]): Map<number, Use> {
+/** `isShared`: more than one owner uses the term. */
+export type Use = { last: Source; texts: number; sessions: number; isShared: boolean }
+
+function usesOf(sources: readonly Source[]): Map<number, Use> {
   const uses = new Map<number, Use>()
-  for (const example of examples)
-    for (const term of example.reading.prompt.terms.concat(example.reading.reply.terms)) {
-      const use = uses.get(term) ?? { last: example, prompts: 1, sessions: 1, isShared: false }
-      use.prompts += Number(use.last !== example)
-      use.sessions += Number(use.last.session !== example.session)
-      use.isShared ||= use.last.owner !== example.owner
-      use.last = example
+  for (const source of sources)
+    for (const term of source.terms) {
+      const use = uses.get(term) ?? { last: source, texts: 1, sessions: 1, isShared: false }
+      use.texts += Number(use.last !== source)
+      use.sessions += Number(use.last.session !== source.session)
+      use.isShared ||= use.last.owner !== source.owner
+      use.last = source
       uses.set(term, use)
     }
 
   return uses
 }
 
-/** Stems are kept more readily, since they tell a known language from an unknown one. */
-function isKept(term: number, { last, sessions, isShared }: Use): boolean {
-  if (kindOf(term) === KINDS.stem) return sessions > 1 || last.isWritten
-
-  return isShared && sessions >= (kindOf(term) >= KINDS.replyStem ? LEAST_REPLY_SESSIONS : LEAST_SESSIONS)
-}
-
-export function fitVocabulary(examples: readonly Example[]): Vocabulary {
-  const kept = [...usesOf(examples)].filter(([term, use]) => isKept(term, use))
+export function fitVocabulary(sources: readonly Source[], isKept: (term: number, use: Use) => boolean): Vocabulary {
+  const kept = [...usesOf(sources)].filter(([term, use]) => isKept(term, use))
   const bytes = Buffer.alloc((Math.ceil(kept.length / TABLE_LOAD) | 1) * SLOT_BYTES)
   const growing = { length: bytes.length, charCodeAt: (at: number): number => bytes.readUInt8(at) }
-  for (const [term, { prompts }] of kept) {
-    const rarity = Math.log((examples.length + 1) / (prompts + 1)) / 4
+  for (const [term, { texts }] of kept) {
+    const rarity = Math.log((sources.length + 1) / (texts + 1)) / 4
     const strength = Math.min(255, Math.round(FULL_STRENGTH * rarity * (KIND_STRENGTHS[kindOf(term)] ?? 0)))
     bytes.writeUInt8(strength, bytes.writeUInt16LE(markOf(term), slotOf(growing, term) * SLOT_BYTES))
   }

@@ -1,8 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
-import { z } from 'zod'
-import { TIERS, type Tier } from '../../src/core/tiers'
-import { type Example, examplesOf, type Row, readJsonLines } from './examples'
+import { TIERS } from '../../src/core/tiers'
+import { type Example, examplesOf, type Row } from './examples'
 import { repeatableRandom, shuffled } from './random'
 
 const DATA_FOLDER = fileURLToPath(new URL('data/', import.meta.url))
@@ -61,9 +60,4 @@ export function readWritten(): Example[] {
   const longer = conversations.filter(rows => rows.length > 1).flat()
 
   return examplesOf([...longer, ...paired(shuffled(lone, repeatableRandom()))], true)
-}
-
-/** Model-labelled briefs for subagents. The judge is not trained on them. */
-export function readBriefs(): { prompt: string; tier: Tier }[] {
-  return readJsonLines(`${DATA_FOLDER}briefs.jsonl`, z.object({ prompt: z.string(), tier: z.enum(TIERS) }))
 }

@@ -13,12 +13,28 @@ export type Verdict = {
   isEmbedded?: boolean
 }
 
-export function chanceAtLeast(verdict: Verdict, tier: Tier): number {
+export function chanceAtLeast(verdict: Pick<Verdict, 'tiers'>, tier: Tier): number {
   return TIERS.slice(rankOf(tier)).reduce((sum, each) => sum + verdict.tiers[each], 0)
 }
 
 export function chanceAtMost(verdict: Verdict, tier: Tier): number {
   return TIERS.slice(0, rankOf(tier) + 1).reduce((sum, each) => sum + verdict.tiers[each], 0)
+}
+
+/** The chance that the work reaches quick, standard, deep and max. */
+export const reachOf = (tiers: Verdict['tiers']): number[] => TIERS.slice(1).map(tier => chanceAtLeast({ tiers }, tier))
+
+export function tiersFrom([quick = 0, standard = 0, deep = 0, max = 0]: readonly number[]): Verdict['tiers'] {
+  // Rounding can leave a difference a hair under zero.
+  const between = (reached: number, passed: number): number => Math.max(0, reached - passed)
+
+  return {
+    trivial: between(1, quick),
+    quick: between(quick, standard),
+    standard: between(standard, deep),
+    deep: between(deep, max),
+    max,
+  }
 }
 
 /** The lowest of the tiers that score highest. */

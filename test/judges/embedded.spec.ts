@@ -2,7 +2,7 @@ import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { chanceAtLeast, chanceAtMost, isNewTask, mayBeNewTask, topTier } from '../../src/core/verdict'
 import { embeddedJudge, rate } from '../../src/judges/embedded/judge'
-import { PACKED_MODEL } from '../../src/judges/embedded/weights'
+import { PACKED_BRIEFS, PACKED_MODEL } from '../../src/judges/embedded/weights'
 
 const LOG = '2026-01-02T10:00:00Z ERROR deadlock in distributed consensus: race condition, migration failed\n'
 const HARD = 'Design a distributed rate limiter that works across regions'
@@ -230,5 +230,5 @@ it('gives probabilities, or nothing, for any question', () => {
 })
 
 it('ships weights of under 600 kB', () => {
-  expect(PACKED_MODEL.length).toBeLessThan(600_000)
+  expect(PACKED_MODEL.length + PACKED_BRIEFS.length).toBeLessThan(600_000)
 })

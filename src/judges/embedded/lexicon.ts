@@ -1,4 +1,4 @@
-/** What each term is scored on. `opens` is opening a conversation or a new task, and `work` what the turn then took. */
+/** What a prompt's terms are scored on. `opens` is opening a conversation or a new task, and `work` what the turn then took. */
 export const SCORES = ['tier', 'isTrivial', 'isDeep', 'isEasy', 'stuck', 'follows', 'opens', 'work'] as const
 export type Score = (typeof SCORES)[number]
 
@@ -14,7 +14,7 @@ export type Vocabulary = { table: string }
 export const SLOT_BYTES = 3
 
 export type Lexicon = Vocabulary & {
-  /** `SCORES.length` signed bytes a slot, in units of `scales`. */
+  /** In each slot, a signed byte for each score, in units of its scale. */
   weights: string
   scales: readonly number[]
 }
@@ -65,7 +65,7 @@ export function vectorOf({ table }: Vocabulary, terms: readonly number[]): { slo
   return { slots, values: slots.map(slot => strengthAt(table, slot) / length) }
 }
 
-/** One number for each of `SCORES`, in standard deviations from the average prompt. */
+/** One number for each score, in standard deviations from the average text. */
 export function scoresOf(lexicon: Lexicon, terms: readonly number[]): number[] {
   const { weights, scales } = lexicon
   const { slots, values } = vectorOf(lexicon, terms)
@@ -73,7 +73,7 @@ export function scoresOf(lexicon: Lexicon, terms: readonly number[]): number[] {
   return scales.map((scale, score) => {
     let sum = 0
     for (let at = 0; at < slots.length; at++)
-      sum += (values[at] ?? 0) * ((weights.charCodeAt((slots[at] ?? 0) * SCORES.length + score) << 24) >> 24)
+      sum += (values[at] ?? 0) * ((weights.charCodeAt((slots[at] ?? 0) * scales.length + score) << 24) >> 24)
 
     return sum * scale
   })

@@ -7,29 +7,29 @@ import { read, score, signalsOf } from './signals'
 import { stemTermOf } from './terms'
 import { isSyllabic, type Token } from './tokens'
 
-export type Model = { cues: Cues; lexicon: Lexicon; regression: Regression }
+export type Fit = { lexicon: Lexicon; regression: Regression }
+export type Model = Fit & { cues: Cues }
 
-/** A model as it is shipped: the lexicon's tables are base64. */
-export type PackedModel = Record<'table' | 'weights', string> & {
-  cues: readonly (readonly [key: number, families: readonly number[]])[]
-  scales: readonly number[]
-  regression: Regression
-}
+/** A fit as it is shipped: the lexicon's tables are base64. */
+export type PackedFit = Lexicon & { regression: Regression }
+export type PackedModel = PackedFit & { cues: readonly (readonly [key: number, families: readonly number[]])[] }
 
 const LEAST_KNOWN_SHARE = 0.5
 /** A longer word is an identifier or a key, and says no more about the language. */
 const LONGEST_WORD = 8
 const LETTERS_IN_SYLLABLE = 3
 
-export function unpack({ table, weights, cues, scales, regression }: PackedModel): Model {
-  return { cues: new Map(cues), lexicon: { table: atob(table), weights: atob(weights), scales }, regression }
+export function unpackFit({ table, weights, scales, regression }: PackedFit): Fit {
+  return { lexicon: { table: atob(table), weights: atob(weights), scales }, regression }
 }
+
+export const unpack = (packed: PackedModel): Model => ({ ...unpackFit(packed), cues: new Map(packed.cues) })
 
 /**
  * Counted in letters, since any language has short words that look known. Chinese, Japanese and Korean are known by
  * their script. No words ("2") can still be an answer.
  */
-function isRecognised({ cues, lexicon }: Model, tokens: readonly Token[], isAnswer: boolean): boolean {
+export function isRecognised({ cues, lexicon }: Model, tokens: readonly Token[], isAnswer: boolean): boolean {
   let [letters, known] = [0, 0]
   for (const token of tokens) {
     if (!token.isWord) continue

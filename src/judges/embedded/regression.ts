@@ -1,4 +1,4 @@
-import type { Verdict } from '../../core/verdict'
+import { tiersFrom, type Verdict } from '../../core/verdict'
 
 /** A logistic regression for each of `OUTPUTS`: its bias, then a weight for each signal. */
 export type Regression = readonly (readonly number[])[]
@@ -20,13 +20,7 @@ export function verdictOf(regression: Regression, signals: readonly number[]): V
     regression.map(weights => logistic(weigh(weights, signals)))
   const fromStandard = pastTrivial * pastQuick
   const fromDeep = fromStandard * pastStandard
-  const tiers = {
-    trivial: 1 - pastTrivial,
-    quick: pastTrivial - fromStandard,
-    standard: fromStandard - fromDeep,
-    deep: fromDeep * (1 - pastDeep),
-    max: fromDeep * pastDeep,
-  }
+  const tiers = tiersFrom([pastTrivial, fromStandard, fromDeep, fromDeep * pastDeep])
 
   return { tiers, stuck, follows, newTask, isEmbedded: true }
 }

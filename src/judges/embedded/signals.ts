@@ -33,6 +33,7 @@ const SENTENCE_BREAK = /(?<=[.!?])\s+|(?<=[。？])|\n+/
 const OFFER = /[?？]|want me|if you|say the word|let me|next/i
 const FAILURE = /error|fail|exception|panic/i
 
+const endOf = (reply: string): string => reply.slice(-REPLY_CHARACTERS).trim()
 const logCount = (text: string, pattern: RegExp): number => Math.log1p(text.match(pattern)?.length ?? 0)
 const mean = (values: readonly number[]): number => values.reduce((sum, each) => sum + each, 0) / (values.length || 1)
 
@@ -77,20 +78,26 @@ function overlap(prompt: Passage, before: readonly Token[]): number[] {
 }
 
 /** What a reply ends by asking or offering to do, which is what a "yes" approves. */
-function offerIn(reply: string): string {
-  const closing = reply.split(SENTENCE_BREAK).slice(-CLOSING_SENTENCES)
+export function offerIn(reply: string): string {
+  const closing = endOf(reply).split(SENTENCE_BREAK).slice(-CLOSING_SENTENCES)
   const offers = closing.filter(sentence => OFFER.test(sentence))
 
   return offers.slice(-2).join(' ') || (closing.at(-1) ?? '')
 }
 
 /** Pasted output is read only when nothing was asked beside it. */
+export function readRequest(text: string, cues: Cues): { passage: Passage; shape: number[] } {
+  const request = requestOf(text)
+  const passage = promptPassage(request.asked || request.pasted, cues)
+
+  return { passage, shape: requestShape(request, passage, cues) }
+}
+
 export function read(question: Question, cues: Cues): Reading {
-  const request = requestOf(question.prompt)
+  const { passage: prompt, shape } = readRequest(question.prompt, cues)
   const exchanges = question.conversation?.exchanges ?? []
-  const replies = exchanges.map(({ reply }) => reply.slice(-REPLY_CHARACTERS).trim())
+  const replies = exchanges.map(({ reply }) => endOf(reply))
   const replyText = replies.pop() ?? ''
-  const prompt = promptPassage(request.asked || request.pasted, cues)
   const offer = replyPassage(offerIn(replyText), cues)
   const reply = replyPassage(replyText, cues, offer.tokens)
   const earlier = replies.map(text => replyPassage(text, cues))
@@ -101,11 +108,7 @@ export function read(question: Question, cues: Cues): Reading {
     prompt,
     reply,
     subjects: [offer, reply, ...earlier].map(subjectOf),
-    shape: requestShape(request, prompt, cues).concat(
-      replyShape(replyText, reply),
-      overlap(prompt, reply.tokens),
-      overlap(prompt, said),
-    ),
+    shape: shape.concat(replyShape(replyText, reply), overlap(prompt, reply.tokens), overlap(prompt, said)),
   }
 }
 

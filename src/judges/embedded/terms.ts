@@ -91,3 +91,6 @@ export function subjectOf({ tokens, families }: Passage): number[] {
 
   return terms
 }
+
+/** A brief's title has terms of its own, so that one table can weigh a word there apart from the same in the body. */
+export const titleTermsOf = (title: Passage): number[] => subjectOf(title).map(term => termOf(kindOf(term), term))

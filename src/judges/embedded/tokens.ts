@@ -35,7 +35,7 @@ function hashOf(text: string, length: number): number {
   return hash
 }
 
-function folded(text: string): string {
+export function folded(text: string): string {
   const plain = NOT_ASCII.test(text) ? text.normalize('NFKD').replace(ACCENT, '').normalize('NFC') : text
 
   return plain.toLowerCase()
