@@ -48,7 +48,7 @@ async function judgedTask(
   if (isPinned(FRESH, policy)) return { assessment: { tier: standingFloorOf(FRESH, policy), reason: 'pinned' } }
   const { answer, calls, health } = await consult($, plugin, {
     question: { prompt: brief.prompt },
-    embedded: briefJudge,
+    embedded: briefJudge(brief),
     isFirstTurn: true,
     isModelAtStake: true,
     mayCallModel: !conversation.facts.isNearLimit,
