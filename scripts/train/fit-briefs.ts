@@ -22,7 +22,7 @@ const DECAY = 0.005
 /** How loudly the title's terms and each standardised signal speak, against the body's terms. */
 const TITLE_SCALE = 0.6
 const SIGNAL_SCALE = 0.1
-/** No brief is labelled max, and none has flags. */
+/** No training brief is labelled max, and none has flags. */
 const OUTPUTS_KEPT = 3
 
 const Line = z.object({

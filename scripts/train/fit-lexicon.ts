@@ -3,6 +3,7 @@ import { KINDS, kindOf } from '../../src/judges/embedded/terms'
 import type { Example } from './examples'
 import { fitVocabulary, type Use } from './fit-vocabulary'
 import { addRidge, lexiconOf } from './ridge'
+import { average, groupBy } from './statistics'
 
 /** A rarer term is mostly noise, and only adds to the size. */
 const LEAST_SESSIONS = 6
@@ -44,6 +45,23 @@ function isKept(term: number, { last, sessions, isShared }: Use): boolean {
   return isShared && sessions >= (kindOf(term) >= KINDS.replyStem ? LEAST_REPLY_SESSIONS : LEAST_SESSIONS)
 }
 
+/**
+ * Each language's own average is taken out. Some are typed by a single owner, whose habits would otherwise be learnt
+ * as the meaning of that language's commonest words.
+ */
+function targetsOf(examples: readonly Example[], score: Score): (number | undefined)[] {
+  const meanOf = (some: readonly Example[]): number => average(some.flatMap(example => TARGETS[score](example) ?? []))
+  const typed = examples.filter(({ isWritten }) => !isWritten)
+  const mean = meanOf(typed)
+  const excess = new Map(groupBy(typed, ({ lang }) => lang).map(same => [same[0]?.lang, meanOf(same) - mean]))
+
+  return examples.map(example => {
+    const target = TARGETS[score](example)
+
+    return target === undefined ? undefined : target - (excess.get(example.lang) || 0)
+  })
+}
+
 export function fitLexicon(examples: readonly Example[]): Lexicon {
   const sources = examples.map(({ reading, owner, session, isWritten }) => ({
     terms: reading.prompt.terms.concat(reading.reply.terms),
@@ -58,14 +76,15 @@ export function fitLexicon(examples: readonly Example[]): Lexicon {
     reply: vectorOf(vocabulary, example.reading.reply.terms),
   }))
   const columns = SCORES.map(score => {
-    const prompts = rows.map(({ example, prompt }) => ({
+    const targets = targetsOf(examples, score)
+    const prompts = rows.map(({ example, prompt }, at) => ({
       vector: prompt,
-      target: TARGETS[score](example),
+      target: targets[at],
       weight: example.weight * (example.follows && isDifficulty(score) ? FOLLOW_UP_PROMPT_WEIGHT : 1),
     }))
-    const replies = rows.map(({ example, reply }) => ({
+    const replies = rows.map(({ example, reply }, at) => ({
       vector: reply,
-      target: TARGETS[score](example),
+      target: targets[at],
       weight: example.weight * (example.follows ? 1 : STANDALONE_REPLY_WEIGHT),
     }))
 
