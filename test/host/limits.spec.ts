@@ -93,7 +93,7 @@ describe('a list of models', () => {
     const world = await worldUnder(scopes, { host: 'pinned' })
     const session = await play(world, ['[standard] hi', '[standard] hi'])
 
-    expect(sentBy(world)[0]).toBe('gateway/low')
+    expect(sentBy(world)).toEqual(['gateway/low', 'gateway/low'])
     expect(world.log(session.id).filter(({ obstacle }) => obstacle)).toEqual([])
     expect(world.log(session.id).find(({ type }) => type === 'decision')).toMatchObject({ effort: 'low' })
   })
