@@ -7,6 +7,7 @@ import type { Tier } from '../src/core/tiers'
 import { isAllowed, isThinkingOffIn, pinnedFor } from '../src/host/limits'
 import { aliasesIn, hostLimitsOf } from '../src/host/settings'
 import type { Answer, Judge } from '../src/judges/judge'
+import type { DecisionLine } from '../src/records/log'
 import type { Decision } from '../src/routing/events'
 import type { Policy, Rules } from '../src/routing/policy'
 import { claudeSettings } from './claude-settings'
@@ -19,6 +20,10 @@ export type FirstPrompt = {
   /** Absent when no judge had to be asked. */
   answer?: Answer
   policy: Policy
+  /** The decision as a session would log it. */
+  line: DecisionLine
+  /** In a session, `auto` would go on to ask Haiku. */
+  isWorthAsking: boolean
 }
 
 /** Claude Code's default, and then what stands in for it where the settings do not allow it. */
@@ -49,9 +54,16 @@ export async function decideFirstPrompt(
   const setup = { rules: { ...rules, project }, clock: Date.now }
   const conversation = new Conversation(setup, newConversationState(factsIn(folder)))
   const turn = new Turn(conversation, promptOf(typed, { isTyped: true }, conversation))
+  const { inquiry } = turn
   const decision = await turn.decide(consulting(judge), requirement)
   if (!decision) throw new Error('the prompt was not decided')
   const ratedTier = turn.prompt.marker ?? conversation.routing.session.tier
+  const { answer } = turn
+  const isWorthAsking = inquiry?.isWorthAsking(answer?.kind === 'verdict' ? answer.verdict : undefined) ?? false
+  const line = {
+    ...conversation.lineFor(decision, 'judge'),
+    failure: answer?.kind === 'failed' ? answer.reason : undefined,
+  }
 
-  return { decision, ratedTier, answer: turn.answer, policy: conversation.policy }
+  return { decision, ratedTier, answer, policy: conversation.policy, line, isWorthAsking }
 }

@@ -2,8 +2,9 @@ import { homedir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
 import { filled, objectIn } from '../src/core/json'
 import { chosenByAuto, chosenByName, type JudgeChoice, parseJudgeSetting } from '../src/judges/choice'
-import { embeddedJudge } from '../src/judges/embedded/judge'
 import type { Judge } from '../src/judges/judge'
+import { personalJudge } from '../src/judges/personal/adjust'
+import type { Layer } from '../src/judges/personal/layer'
 import { ADDRESS_VARIABLE, MODEL_VARIABLE, PRESETS, type ServerName } from '../src/judges/presets'
 import { isSuppliedBy } from '../src/judges/repository-env'
 import { destinationOf, resolveServer, type ServerSettings } from '../src/judges/server'
@@ -69,7 +70,8 @@ function flagOrVariable(flag: string | undefined, env: NodeJS.ProcessEnv, name: 
 }
 
 /** The judge that the flags name, or else the environment. Under `auto`, the embedded judge answers if Jev fails. */
-export function cliJudge(flags: JudgeFlags, env: NodeJS.ProcessEnv): JudgeChoice & { judge: Judge } {
+export function cliJudge(flags: JudgeFlags, env: NodeJS.ProcessEnv, layer?: Layer): JudgeChoice & { judge: Judge } {
+  const embeddedJudge = personalJudge(layer)
   const named = flagOrVariable(flags.judge, env, 'TIERGEAR_JUDGE')
   const typed = named.value ?? 'auto'
   const setting = parseJudgeSetting(typed)

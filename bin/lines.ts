@@ -10,7 +10,7 @@ export type LineOptions = {
   /** Is told the size of each read. */
   onRead?: (bytes: number) => void
   /** Leaves a line out before it is decoded. `head` is its first bytes, a character for each. */
-  isSkipped?: (head: string) => boolean
+  isSkipped?: (head: string, line: Buffer) => boolean
 }
 
 /** Streams a file's lines, trimmed and without the blank ones. */
@@ -31,7 +31,10 @@ export function* linesOf(path: string, { onRead, isSkipped }: LineOptions = {}):
       const bytes = buffer.subarray(0, kept + (isOver ? 1 : read))
       let start = 0
       for (let end = bytes.indexOf(NEWLINE, kept); end >= 0; end = bytes.indexOf(NEWLINE, start)) {
-        const isWanted = !isSkipped?.(bytes.toString('latin1', start, Math.min(end, start + HEAD_BYTES)))
+        const isWanted = !isSkipped?.(
+          bytes.toString('latin1', start, Math.min(end, start + HEAD_BYTES)),
+          bytes.subarray(start, end),
+        )
         // trim() also removes a byte-order mark.
         const line = isWanted && bytes.toString('utf8', start, end).trim()
         start = end + 1

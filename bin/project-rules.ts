@@ -5,6 +5,7 @@ import type { Parsed } from '../src/core/settings-file'
 import { PROJECT_FILE, type ProjectRules, parseProjectFile } from '../src/project/file'
 import { foldersUpFrom, withinRepository } from '../src/project/location'
 import { matchWork, workInText } from '../src/project/rules'
+import type { LoggedProject } from '../src/replay/session'
 import { readSettingsFile } from './files'
 import { warn } from './output'
 
@@ -29,4 +30,19 @@ export function rulesFor(prompt: string, folder: string): { project?: ProjectRul
   const { tickets: _, ...requirement } = matchWork(project, workInText(prompt), [root], resolve(folder))
 
   return { project, requirement }
+}
+
+/** Finds the rules for each folder of a history, reading each folder's once. */
+export function projectFinder(): (folder: string) => LoggedProject | undefined {
+  const found = new Map<string, LoggedProject | undefined>()
+
+  return folder => {
+    if (!found.has(folder)) {
+      const root = projectRootFor(folder)
+      const rules = readProjectFile(root)?.value
+      found.set(folder, rules && root !== undefined ? { rules, root } : undefined)
+    }
+
+    return found.get(folder)
+  }
 }

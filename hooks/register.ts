@@ -1,18 +1,18 @@
 import type { Register } from 'claude-code'
 import { modelNamed } from '../src/core/models'
-import { withCompaction } from '../src/costs/ledger'
 import { rate } from '../src/judges/embedded/judge'
+import { isIrreversible } from '../src/judges/risk'
 import { careForCache } from './cache/care'
+import { watchCompactions } from './cache/compact'
 import { requireHost } from './session/facts'
 import { closeSession, openSoon, sessionOf } from './session/open'
 import { onOwnModel } from './session/own-model'
-import { save } from './session/save'
-import { settle } from './session/savings'
 import { activeSession, newPlugin } from './session/state'
 import { noteLimits } from './session/usage-limit'
 import { afterSubagentTool, endSubagentRun, subagentStep, watchSubagents } from './subagents/watch'
 import { watchEffortChoices } from './turn/effort-per-model'
 import { afterTool, endTurn, stopOf } from './turn/end'
+import { labelSoon } from './turn/label'
 import { watchManualChanges } from './turn/manual-changes'
 import { watchPrompts } from './turn/prompt'
 import { watchForFaults } from './turn/send'
@@ -31,8 +31,11 @@ export const register: Register = (on, options) => {
 
   on('session.start', async ($, e, next) => {
     await requireHost($, plugin)
-    // The first verdict decodes the weights, which is better done before anybody is waiting.
-    if (await sessionOf($, plugin)) rate({ prompt: 'warm up the judge' })
+    // The first verdict decodes the weights and compiles the patterns, which is better done before anybody is waiting.
+    if (await sessionOf($, plugin)) {
+      rate({ prompt: 'warm up the judge' })
+      isIrreversible('warm up the judge')
+    }
     $.ui.invalidate('ui.render')
     await registerCommand($)
 
@@ -85,6 +88,7 @@ export const register: Register = (on, options) => {
   on('classic.Stop', (_$, e, next) => {
     const turn = plugin.session?.turn
     if (!turn) return next(e)
+    turn.conversation.facts.hasBackgroundWork = (e.background_tasks?.length ?? 0) > 0
     const block = turn.takeResumption()
     const stop = stopOf(turn, e, block)
 
@@ -97,22 +101,16 @@ export const register: Register = (on, options) => {
     else if (session) {
       await endTurn($, session, e)
       if (e.reason === 'answer') careForCache($, session)
+      labelSoon($, session)
     }
 
     return next(e)
   })
 
-  on('session.compact', async ($, e, next) => {
-    const result = await next(e)
-    const session = activeSession(plugin)
-    if (session && e.agentId === undefined && e.trigger !== 'precompute' && !result.skip) {
-      // The summary's request is booked first, against the caches that it met.
-      await settle($, session)
-      session.conversation.book(withCompaction)
-      save($, session)
-    }
+  on('command.run', { command: 'btw' }, (_$, e, next) => {
+    if (plugin.session) plugin.session.isSideAsked = true
 
-    return result
+    return next(e)
   })
 
   on('state.set', { plugin: 'engine', key: 'mode' }, (_$, e, next) => {
@@ -130,6 +128,7 @@ export const register: Register = (on, options) => {
 
   watchPrompts(on, plugin)
   watchForFaults(on, plugin)
+  watchCompactions(on, plugin)
   watchEffortChoices(on, plugin)
   watchManualChanges(on, plugin)
   watchSubagents(on, plugin)

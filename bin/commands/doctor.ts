@@ -8,7 +8,7 @@ import { type Check, failure, ok, reportLines } from '../../src/doctor/report'
 import { settingsChecks } from '../../src/doctor/settings'
 import { pathsIn } from '../../src/records/paths'
 import { claudeSettings } from '../claude-settings'
-import { launchCeilingIn, pluginOptionsIn } from '../doctor/ceilings'
+import { launchCeilingIn } from '../doctor/ceilings'
 import { claudeChecks } from '../doctor/claude'
 import { writeWhole } from '../files'
 import { withJudgeFlags } from '../flags'
@@ -18,6 +18,7 @@ import { projectRootFor, readProjectFile } from '../project-rules'
 import { examples, paint } from '../style'
 import { readTables } from '../tables'
 import { UsageError } from '../usage-error'
+import { pluginOptionsIn } from '../user'
 
 const COLOURS = { ok: 'green', warn: 'yellow', fail: 'red' } as const
 

@@ -5,9 +5,10 @@ import { clearExpiredFloors, settleFloor } from '../launch/floors'
 import { commandOf, type PlanFlags, planLaunch, withPlanFlags } from '../launch/plan'
 import { print, warn } from '../output'
 import { examples } from '../style'
+import { personalLayer, userOptions } from '../user'
 
 async function launch(typed: string, flags: PlanFlags & { worktree?: string }): Promise<void> {
-  const { judge } = cliJudge(flags, process.env)
+  const { judge } = cliJudge(flags, process.env, personalLayer(userOptions()))
   const plan = await planLaunch(await textOf('brief', typed), judge, flags, flags.worktree)
   warn(`judged ${plan.judgedTier ?? 'none'}, applied ${plan.tier}`)
   clearExpiredFloors()

@@ -12,6 +12,7 @@ import { startInTerminal } from '../orca/terminal'
 import { printJson, warn } from '../output'
 import { examples } from '../style'
 import { UsageError } from '../usage-error'
+import { personalLayer, userOptions } from '../user'
 
 type SpawnFlags = PlanFlags & { name: string; repo?: string; baseBranch?: string }
 
@@ -29,7 +30,7 @@ async function orcaSpawn(typed: string, flags: SpawnFlags): Promise<void> {
   if (!name) throw new UsageError('--name is empty')
   const given = (await textOf('brief', typed)).trim()
   const brief = typeableBrief(given)
-  const { judge } = cliJudge(flags, process.env)
+  const { judge } = cliJudge(flags, process.env, personalLayer(userOptions()))
   const orca = orcaClient(orcaProgram(process.env, process.platform))
   const runId = await currentRun(orca)
   const plan = await planLaunch(given, judge, flags, flags.repo)

@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { type Command, Option } from 'commander'
+import { consulting } from '../../src/conversation/prompt'
 import { PROFILE_NAMES, type Profile } from '../../src/core/tables'
 import { DAY_MS } from '../../src/core/time'
 import type { TurnLine } from '../../src/replay/session'
@@ -8,13 +9,15 @@ import { plural } from '../../src/text/counts'
 import { choiceOf, daysOf, folderOf } from '../flags'
 import { cliJudge, type JudgeFlags } from '../judge'
 import { print, printJson, warn } from '../output'
+import { projectFinder } from '../project-rules'
 import { optionsWith } from '../replay/overrides'
 import { pageOf } from '../replay/page'
 import { startProgress } from '../replay/progress'
 import { reportOf } from '../replay/report'
 import { type Replayed, replayAll } from '../replay/run'
 import { textOf } from '../replay/text'
-import { findTranscripts, ownFolder } from '../replay/transcripts'
+import { findTranscripts, ownFolders } from '../replay/transcripts'
+import { whatIfsFor } from '../replay/what-ifs'
 import { examples } from '../style'
 import { loadTables } from '../tables'
 import { UsageError } from '../usage-error'
@@ -26,6 +29,7 @@ type Flags = JudgeFlags & {
   html?: string
   profile?: Profile
   set?: string[]
+  idleCompaction: boolean
 }
 
 const MAX_FILES_NAMED = 5
@@ -47,10 +51,15 @@ function warnOf({ damaged, failures }: Replayed): void {
 }
 
 async function replay(typed: string[], flags: Flags): Promise<void> {
-  const rules = { options: optionsWith(flags.set ?? []), tables: loadTables(flags.profile).claude }
+  const [options, tables] = [optionsWith(flags.set ?? []), loadTables(flags.profile).claude]
+  const whatIfs = flags.turns && !flags.html ? [] : whatIfsFor(options)
+  const rules = [{}, ...whatIfs.map(({ changes }) => changes)].map(changes => ({
+    options: { ...options, ...changes },
+    tables,
+  }))
   // Named outright, so that no variable in the environment sends a whole history anywhere.
   const { name, judge } = cliJudge({ ...flags, judge: flags.judge?.trim() || 'embedded' }, process.env)
-  const paths = typed.length > 0 ? typed : [ownFolder()]
+  const paths = typed.length > 0 ? typed : ownFolders()
   const since = flags.days ? Date.now() - flags.days * DAY_MS : Number.NEGATIVE_INFINITY
   const transcripts = findTranscripts(paths).filter(({ modifiedAt }) => modifiedAt >= since)
   const progress = startProgress(transcripts.reduce((sum, { size }) => sum + size, 0))
@@ -58,10 +67,16 @@ async function replay(typed: string[], flags: Flags): Promise<void> {
     if (process.stdout.isTTY) progress.clear()
     print(JSON.stringify(line))
   }
-  const job = { rules, judge, since, onLine: flags.turns ? printLine : undefined, onProgress: progress.advance }
+  const setup = {
+    rules,
+    consult: consulting(judge),
+    doesHostCompactIdle: flags.idleCompaction,
+    projectAt: projectFinder(),
+  }
+  const job = { ...setup, since, onLine: flags.turns ? printLine : undefined, onProgress: progress.advance }
   const outcome = await replayAll(transcripts, job).finally(progress.clear)
   warnOf(outcome)
-  const report = reportOf(outcome, name)
+  const report = reportOf(outcome, name, whatIfs)
   if (report.prompts === 0 && report.days.length === 0) {
     const period = flags.days ? ` from the last ${plural(flags.days, 'day')}` : ''
     throw new Error(`found no Claude Code conversation${period} in ${paths.join(', ')}`)
@@ -84,16 +99,21 @@ export function define(command: Command): void {
       `${PROFILE_NAMES.join(' or ')} (default: that of tables.json)`,
       choiceOf('--profile', PROFILE_NAMES),
     )
-    .option('--set <name=value>', 'override a routing option; may be repeated', (one, all: string[] = []) => [
-      ...all,
-      one,
-    ])
+    .option(
+      '--set <name=value>',
+      'set an option, such as savings=frugal; may be repeated',
+      (one, all: string[] = []) => [...all, one],
+    )
+    .option('--no-idle-compaction', 'compare with a Claude Code whose own idle compaction is off')
     .option('--judge <name>', 'embedded, or jev, laya or kev, which are sent your prompts (default: embedded)')
     .option('--judge-url <url>', "that judge's address")
     .option('--judge-model <name>', "that judge's model")
     .addHelpText(
       'after',
-      examples('tiergear replay --days 30 --html replay.html', 'tiergear replay --profile value --set maxTier=deep'),
+      examples(
+        'tiergear replay --days 30 --html replay.html',
+        'tiergear replay --set savings=frugal --set compactAfterReply=true',
+      ),
     )
     .action(replay)
 }

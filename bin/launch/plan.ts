@@ -6,7 +6,7 @@ import type { Answer, Judge } from '../../src/judges/judge'
 import type { LaunchFloor } from '../../src/records/floor-file'
 import { isOwnModel } from '../../src/routing/account'
 import { decide } from '../../src/routing/decide'
-import { DEFAULT_OPTIONS } from '../../src/routing/options'
+import { DEFAULT_OPTIONS, type RoutingOptions } from '../../src/routing/options'
 import type { Policy } from '../../src/routing/policy'
 import { FRESH } from '../../src/routing/state'
 import { decideFirstPrompt } from '../first-prompt'
@@ -15,6 +15,9 @@ import type { JudgeFlags } from '../judge'
 import { warn } from '../output'
 import { loadTables } from '../tables'
 import { UsageError } from '../usage-error'
+
+/** A launch names the model of a whole session, so it goes by the tables and not by the price of one turn. */
+const LAUNCH_OPTIONS: RoutingOptions = { ...DEFAULT_OPTIONS, savings: 'careful' }
 
 export type PlanFlags = JudgeFlags & { agent: Agent; minTier?: Tier; maxTier?: Tier }
 
@@ -67,18 +70,19 @@ function whyUndecided(answer: Answer): string {
 export async function planLaunch(brief: string, judge: Judge, flags: PlanFlags, folder?: string): Promise<Plan> {
   const { agent, minTier, maxTier } = flags
   const tables = loadTables()
-  const rules = { options: DEFAULT_OPTIONS, tables: tables.claude }
+  const rules = { options: LAUNCH_OPTIONS, tables: tables.claude }
   const { decision, ratedTier, answer, policy } = await decideFirstPrompt(brief, judge, rules, folder)
   const judgedTier = (answer && ratedTier) ?? null
   // A repository is untrusted, so its rules alone never reach max and the dearest model.
   const ruled = atMost(decision.tier ?? 'standard', atLeast('deep', ratedTier))
-  const tier = atMost(atLeast(ruled, minTier), maxTier)
+  const isRisky = decision.reason === 'cannot be undone'
+  const tier = atMost(atLeast(ruled, minTier, isRisky ? 'standard' : undefined), maxTier)
   const hasRange = minTier !== undefined || maxTier !== undefined
   const floor = ratedTier || hasRange ? { tier, ceiling: maxTier } : undefined
 
   // The model on a command line becomes the session's own, and nothing automatic rises above that. So a brief that
-  // may be deep keeps deep's model, and saves on effort only.
-  const mayBeDeep = !decision.tier && answer?.kind !== 'failed' && !isAbove('deep', maxTier ?? 'max')
+  // may be deep, or cannot be undone, keeps deep's model, and saves on effort only.
+  const mayBeDeep = (isRisky || (!decision.tier && answer?.kind !== 'failed')) && !isAbove('deep', maxTier ?? 'max')
   const model = tables[agent].models[mayBeDeep ? atLeast(tier, 'deep') : tier]
   const start =
     agent === 'claude'

@@ -11,6 +11,8 @@ const BULK_MEMBERS = [
   `"type":"system",${FLAT_MEMBERS}"subtype":"(?!local_command"|compact_boundary")`,
   '"type":"(?:file-history-|api-request|last-prompt|queue-operation)',
 ]
+/** A tool's failure counts toward a raise. Inside a text its quotes would be escaped. */
+const FAILED = Buffer.from('is_error":true')
 const BULK_ROW = new RegExp(`^${objectWith(BULK_MEMBERS.join('|'))}`)
 
 /**
@@ -18,4 +20,4 @@ const BULK_ROW = new RegExp(`^${objectWith(BULK_MEMBERS.join('|'))}`)
  * output, and parsing it all would take a third longer. A row whose keys come in an order that hides the proof is
  * simply parsed.
  */
-export const isBulk = (head: string): boolean => BULK_ROW.test(head)
+export const isBulk = (head: string, line: Buffer): boolean => BULK_ROW.test(head) && !line.includes(FAILED)

@@ -1,6 +1,17 @@
+import { DAY_MS } from '../../src/core/time'
 import { chargesOf, dollars } from '../../src/costs/wording'
 import { percent } from '../style'
-import { type Amount, costsOf, headingOf, headlineOf, notesOf, type Report, singleModelsOf } from './report'
+import {
+  type Amount,
+  type Breakdown,
+  breakdownsOf,
+  costsOf,
+  headingOf,
+  headlineOf,
+  notesOf,
+  type Report,
+  singleModelsOf,
+} from './report'
 
 const STYLE = `
 :root { color-scheme: light dark; --ink: #1c2127; --soft: #5c6670; --page: #f6f7f8; --card: #fff; --rule: #dfe3e7;
@@ -17,8 +28,9 @@ section { padding: 1rem 1.25rem; border: 1px solid var(--rule); border-radius: 8
 section.wide { grid-column: 1 / -1 }
 table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums }
 th { font-weight: 400; text-align: left; overflow-wrap: anywhere } th, td { padding: .2rem .75rem .2rem 0 }
-td { text-align: right; white-space: nowrap } td:last-child { width: 38%; padding-right: 0 }
+td { text-align: right; white-space: nowrap } td:last-child { width: 28%; padding-right: 0 }
 td div { height: .9rem; border-radius: 2px; background: var(--own) } td div.routed { background: var(--routed) }
+td div.loss { background: var(--loss) }
 svg { display: block; width: 100%; height: 14rem; border: solid var(--rule); border-width: 1px 0; overflow: visible }
 polyline { fill: none; stroke: var(--own); stroke-width: 2.5; vector-effect: non-scaling-stroke; stroke-linejoin: round }
 polyline.routed { stroke: var(--routed) } polyline.own { stroke-dasharray: 6 4 }
@@ -28,16 +40,31 @@ const escaped = (text: string): string => text.replace(/[&<>"']/g, mark => `&#${
 
 const paragraphs = (lines: string[]): string => lines.map(line => `<p>${escaped(line)}</p>`).join('\n')
 
+const barRow = (label: string, figure: string, share: number, kind: string): string =>
+  `<tr><th scope="row">${escaped(label)}</th><td>${figure}</td>` +
+  `<td><div class="${kind}" style="width:${(Math.min(1, share) * 100).toFixed(1)}%"></div></td></tr>`
+
 function bars(rows: Amount[], word: (value: number) => string, isRouted: (label: string) => boolean): string {
   const highest = Math.max(...rows.map(([, value]) => value)) || 1
   const row = ([label, value]: Amount): string =>
-    `<tr><th scope="row">${escaped(label)}</th><td>${word(value)}</td>` +
-    `<td><div class="${isRouted(label) ? 'routed' : ''}" style="width:${((value / highest) * 100).toFixed(1)}%"></div></td></tr>`
+    barRow(label, word(value), value / highest, isRouted(label) ? 'routed' : '')
 
   return `<table>${rows.map(row).join('\n')}</table>`
 }
 
 const costBars = (rows: Amount[]): string => bars(rows, dollars, label => label === 'As routed')
+
+function breakdownBars({ rows }: Breakdown): string {
+  const row = ([label, amount, whole]: Breakdown['rows'][number]): string =>
+    barRow(
+      label,
+      `${dollars(amount)} · ${percent(amount / (whole || 1))}`,
+      Math.abs(amount) / (whole || 1),
+      amount < 0 ? 'loss' : 'routed',
+    )
+
+  return `<table>${rows.map(row).join('\n')}</table>`
+}
 
 function shareBars(counts: Record<string, number>): string {
   const total = Object.values(counts).reduce((sum, count) => sum + count, 0) || 1
@@ -52,7 +79,7 @@ function shareBars(counts: Record<string, number>): string {
 /** Both costs added up over time, each day's rising across that day. */
 function timeline({ days, totals }: Report): string {
   const [first = '', last = ''] = [days[0]?.day, days.at(-1)?.day]
-  const dayOf = (day: string): number => (Date.parse(day) - Date.parse(first)) / 86_400_000
+  const dayOf = (day: string): number => (Date.parse(day) - Date.parse(first)) / DAY_MS
   const highest = Math.max(totals.own, totals.routed)
   const line = (side: 'own' | 'routed'): string => {
     let height = 100
@@ -74,7 +101,7 @@ function timeline({ days, totals }: Report): string {
 const section = (title: string, body: string, kind = ''): string =>
   `<section class="${kind}"><h2>${title}</h2>\n${body}</section>`
 
-/** One page that loads nothing and runs no script. It holds no prompt, path or session id. */
+/** One page that loads nothing and runs no script. It holds no prompt or path, but names projects' folders. */
 export function pageOf(report: Report): string {
   const { totals, saving } = report
   const charges = chargesOf(totals).map(([label, amount]) => `As routed includes ${dollars(amount)} of ${label}.`)
@@ -83,6 +110,7 @@ export function pageOf(report: Report): string {
     isPriced && section('Cost', costBars(costsOf(report)) + paragraphs(charges)),
     isPriced && section('Against one model', costBars([['As routed', totals.routed], ...singleModelsOf(report)])),
     isPriced && report.days.length > 1 && section('Cost over time', timeline(report), 'wide'),
+    ...(isPriced ? breakdownsOf(report) : []).map(breakdown => section(breakdown.title, breakdownBars(breakdown))),
     section('Prompts by tier', shareBars(report.tiers)),
     isPriced && section('Requests by model', shareBars(report.models)),
   ]

@@ -1,5 +1,6 @@
 import { z } from 'zod'
-import { isObject } from '../../src/core/json'
+import { isObject, valueAt } from '../../src/core/json'
+import { estimatedPriceOf, type Tokens, tokensOf, WEB_SEARCH_PRICE } from '../../src/costs/tokens'
 
 const count = z.number().nonnegative()
 const text = z.string().optional().catch(undefined)
@@ -11,31 +12,67 @@ const Block = z.object({
   text,
   name: text,
   input: z.unknown().optional(),
+  id: text,
+  tool_use_id: text,
+  is_error: flag,
+  content: z.unknown().optional(),
 })
 const Content = z.union([z.array(Block), z.string().transform((text): Block[] => [{ type: 'text', text }])])
 export type Block = z.infer<typeof Block>
 
-const Response = z.object({
+const Counts = z.object({
+  input_tokens: count,
+  output_tokens: count,
+  cache_read_input_tokens: count.nullish(),
+  cache_creation_input_tokens: count.nullish(),
+  cache_creation: z.object({ ephemeral_1h_input_tokens: count.nullish() }).nullish(),
+})
+const Billed = Counts.extend({
+  speed: text,
+  inference_geo: text,
+  server_tool_use: z.object({ web_search_requests: count.nullish() }).nullish().catch(undefined),
+  iterations: z
+    .array(Counts.extend({ type: text, model: text }))
+    .nullish()
+    .catch(undefined),
+})
+
+const countsOf = (usage: z.infer<typeof Counts>): Tokens =>
+  tokensOf(usage, usage.cache_creation?.ephemeral_1h_input_tokens)
+
+/** A response's tokens with all that Claude Code charges for beside them. An advisor's call is an iteration of its own. */
+export function billedTokensOf(usage: z.infer<typeof Billed>): Tokens {
+  const isUsOnly = usage.inference_geo === 'us'
+  const advice = (usage.iterations ?? []).filter(({ type }) => type === 'advisor_message')
+  const searches = (usage.server_tool_use?.web_search_requests ?? 0) * WEB_SEARCH_PRICE
+  const extra = advice.reduce(
+    (sum, each) => sum + estimatedPriceOf(each.model ?? '', { ...countsOf(each), isUsOnly }),
+    searches,
+  )
+
+  return { ...countsOf(usage), isFast: usage.speed === 'fast', isUsOnly, extra }
+}
+
+const ResponseRow = z.object({
   type: z.literal('assistant'),
   timestamp: time,
   uuid: text,
   isSidechain: flag,
   effort: text,
   attributionSkill: text,
+  sessionId: text,
+  requestId: text,
+  agentId: text,
+  /** The Agent call that a subagent's row came under, where the parent's transcript holds it. */
+  callId: text,
   message: z.object({
     id: text,
     model: z.string(),
     content: Content,
-    usage: z.object({
-      input_tokens: count,
-      output_tokens: count,
-      cache_read_input_tokens: count.nullish(),
-      cache_creation_input_tokens: count.nullish(),
-      cache_creation: z.object({ ephemeral_1h_input_tokens: count.nullish() }).nullish(),
-    }),
+    usage: Billed,
   }),
 })
-export type Response = z.infer<typeof Response>
+export type ResponseRow = z.infer<typeof ResponseRow>
 
 const Message = z.object({
   type: z.literal('user'),
@@ -48,6 +85,8 @@ const Message = z.object({
   permissionMode: text,
   promptSource: text,
   entrypoint: text,
+  cwd: text,
+  agentId: text,
   origin: z.object({ kind: text }).optional().catch(undefined),
   message: z.object({ content: Content }),
 })
@@ -58,6 +97,7 @@ const Notice = z.object({
   timestamp: time,
   uuid: text,
   isSidechain: flag,
+  sessionId: text,
   subtype: text,
   content: text,
   compactMetadata: z.object({ preTokens: count.optional() }).optional(),
@@ -70,14 +110,16 @@ const Attachment = z.object({
   attachment: z.object({ type: z.string(), identity: z.object({ modelId: text }).optional().catch(undefined) }),
 })
 
-const SHAPES = { assistant: Response, user: Message, system: Notice, attachment: Attachment }
+const SHAPES = { assistant: ResponseRow, user: Message, system: Notice, attachment: Attachment }
 export type Row = z.infer<(typeof SHAPES)[keyof typeof SHAPES]>
 
 /** Some versions log a subagent's responses inside the main transcript's progress rows. */
 function unwrapped(json: Record<string, unknown>): Record<string, unknown> {
   const inner = json.type === 'progress' && isObject(json.data) ? json.data.message : undefined
 
-  return isObject(inner) && inner.type === 'assistant' ? { ...inner, isSidechain: true } : json
+  const parent = { sessionId: json.sessionId, agentId: valueAt(json.data, 'agentId'), callId: json.parentToolUseID }
+
+  return isObject(inner) && inner.type === 'assistant' ? { ...inner, ...parent, isSidechain: true } : json
 }
 
 /** A transcript's line. Undefined for a kind of row that says nothing of prompts or cost. */

@@ -1,7 +1,16 @@
 import { chargesOf, dollars } from '../../src/costs/wording'
 import { printable } from '../../src/text/printable'
-import { bar, barChart, columns, paint } from '../style'
-import { type Amount, costsOf, headingOf, headlineOf, notesOf, type Report, singleModelsOf } from './report'
+import { bar, barChart, columns, paint, percent } from '../style'
+import {
+  type Amount,
+  breakdownsOf,
+  costsOf,
+  headingOf,
+  headlineOf,
+  notesOf,
+  type Report,
+  singleModelsOf,
+} from './report'
 
 function costLines(report: Report): string[] {
   const [costs, singles] = [costsOf(report), singleModelsOf(report)]
@@ -20,7 +29,20 @@ function costLines(report: Report): string[] {
 export function textOf(report: Report): string[] {
   const { totals, saving } = report
   const models = Object.entries(report.models).map(([model, count]) => [printable(model), count] as const)
-  const priced = [...costLines(report), '', paint('bold', 'Requests by model'), ...barChart(models), '']
+  const breakdowns = breakdownsOf(report).flatMap(({ title, rows }) => [
+    paint('bold', title),
+    ...columns(
+      rows.map(([label, amount, whole]) => [
+        label,
+        dollars(amount),
+        percent(amount / (whole || 1)),
+        bar(amount / whole),
+      ]),
+      'lrr',
+    ),
+    '',
+  ])
+  const priced = [...costLines(report), '', ...breakdowns, paint('bold', 'Requests by model'), ...barChart(models), '']
 
   return [
     headingOf(report),

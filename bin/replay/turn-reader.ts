@@ -1,24 +1,58 @@
-import type { ToolUse } from '../../src/conversation/loop'
+import { filled, valueAt } from '../../src/core/json'
 import { modelNamed } from '../../src/core/models'
 import { parseEffort } from '../../src/core/tiers'
-import type { SentRequest } from '../../src/costs/cache'
-import { promptSize, type Tokens, tokensOf } from '../../src/costs/tokens'
+import { MINUTE_MS } from '../../src/core/time'
+import { promptSize, type Tokens } from '../../src/costs/tokens'
 import { isManualChange, isModelChange } from '../../src/host/commands'
+import type { Brief } from '../../src/judges/embedded/brief'
 import { OwnModel } from '../../src/replay/own-model'
-import type { LoggedPrompt, LoggedTurn, MainRequest } from '../../src/replay/transcript'
+import type {
+  LoggedCall,
+  LoggedPrompt,
+  LoggedRequest,
+  LoggedTurn,
+  MainRequest,
+  SubagentRequest,
+} from '../../src/replay/transcript'
 import { type Meaning, meaningOf, outputIn } from './messages'
-import type { Block, Message, Notice, Response, Row } from './rows'
+import { type Block, billedTokensOf, type Message, type Notice, type ResponseRow, type Row } from './rows'
 
-/** What the transcripts of one replay share. `seen` holds the reader that first met each id. */
-export type History = { since: number; seen: Map<string, number>; readers: number }
+/** Claude Code's own agents, whose definitions name no model. Of any other, a transcript does not say. */
+const BUILT_IN_AGENTS: readonly string[] = ['general-purpose', 'Explore', 'Plan']
+/** Enough of a brief to find its call by. */
+const BRIEF_KEY_CHARS = 300
+/** A summary's own file ends at most this long before the compaction is logged. */
+const SUMMARY_LAG_MS = 15 * MINUTE_MS
+
+/** What the transcripts of one replay share. */
+export type History = {
+  since: number
+  /** Each prompt and response that has been met, with its time and the reader that met it. */
+  seen: Map<string, { at: number; reader: number }>
+  readers: number
+  /** The Agent calls that named no model, by their id and by the start of their brief. */
+  briefs: Map<string, Brief>
+  /** When each summary that has a file of its own was written, by session. */
+  summaries: Map<string, number[]>
+}
+
+export const newHistory = (since: number): History => ({
+  since,
+  seen: new Map(),
+  readers: 0,
+  briefs: new Map(),
+  summaries: new Map(),
+})
 
 const newTurn = (prompt?: LoggedPrompt): LoggedTurn => ({ prompt, steps: [], reply: '' })
 
 /** Gathers one transcript's rows into turns. */
 export class TurnReader {
   private turn = newTurn()
-  /** The turn's requests by id: a response is logged as a row per block, and the last has its full output count. */
-  private readonly requests = new Map<string, SentRequest & { toolUses?: ToolUse[] }>()
+  /** The turn's requests: a response is logged as a row per block, and the last has its full output count. */
+  private readonly requests = new Map<string, LoggedRequest | undefined>()
+  private readonly calls = new Map<string, LoggedCall>()
+  private readonly briefs = new Map<string, Brief | undefined>()
   private readonly copied = new Set<string>()
   private readonly ownModel = new OwnModel()
   private readonly number: number
@@ -32,8 +66,8 @@ export class TurnReader {
   /** Returns the turn that `row` brings to an end. */
   push(row: Row): LoggedTurn | undefined {
     if (row.type === 'assistant') this.response(row)
-    else if (row.isSidechain) return undefined
     else if (row.type === 'user') return this.message(row)
+    else if (row.isSidechain) return undefined
     else if (row.type === 'system') this.notice(row)
     else {
       const { type, identity } = row.attachment
@@ -51,40 +85,47 @@ export class TurnReader {
   }
 
   /** Whether a row counts. Undefined when this same transcript has already had it. */
-  private admit(id: string | undefined, at: number): boolean | undefined {
+  private admit(key: string | undefined, at: number): boolean | undefined {
     const { seen, since } = this.history
-    const reader = id === undefined ? undefined : seen.get(id)
-    if (id === undefined) return at >= since
-    if (reader === this.number || this.copied.has(id)) return undefined
-    if (reader === undefined) seen.set(id, this.number)
-    else this.copied.add(id)
+    if (key === undefined) return at >= since
+    const met = seen.get(key)
+    if (met?.reader === this.number || this.copied.has(key)) return undefined
+    if (met) this.copied.add(key)
+    else seen.set(key, { at, reader: this.number })
 
-    return reader === undefined && at >= since
+    return !met && at >= since
   }
 
   private message(row: Message): LoggedTurn | undefined {
+    const { content } = row.message
+    for (const { tool_use_id = '', is_error, content: result } of content) {
+      const call = is_error ? this.calls.get(tool_use_id) : undefined
+      // Where the error's text was not kept, it is taken for a failure, which can only cost more.
+      if (call) call.error = resultTextOf(result) || 'Exit code 1\n.'
+    }
     const meaning = meaningOf(row)
+    const { prompt, steps } = this.turn
+    if (row.isSidechain) return void this.brief(row.agentId, content[0]?.text)
+    if (row.isMeta && !meaning && prompt?.isCommand && steps.length === 0) prompt.body ??= content[0]?.text
     if (meaning?.kind !== 'prompt') return void this.output(meaning, row)
     const isCounted = this.admit(row.uuid, row.timestamp)
     if (isCounted === undefined) return undefined
     const { text, isTyped, isCommand } = meaning
+    const { sessionId: session, uuid: id, timestamp: at, cwd: folder } = row
     const ended = this.turn
+    const isAttended = !row.entrypoint?.startsWith('sdk')
     this.mode = row.permissionMode ?? this.mode
     if (!isCommand) this.ownModel.prompted()
     this.requests.clear()
-    this.turn = newTurn({
-      session: row.sessionId,
-      id: row.uuid,
-      at: row.timestamp,
-      text,
-      isTyped,
-      isCommand,
-      isCounted,
-      isAttended: !row.entrypoint?.startsWith('sdk'),
-      mode: this.mode,
-    })
+    this.calls.clear()
+    this.turn = newTurn({ session, id, at, text, isTyped, isCommand, isCounted, isAttended, mode: this.mode, folder })
 
     return ended
+  }
+
+  private brief(agentId: string | undefined, text: string | undefined): void {
+    if (agentId && text && !this.briefs.has(agentId))
+      this.briefs.set(agentId, this.history.briefs.get(text.slice(0, BRIEF_KEY_CHARS)))
   }
 
   private output(meaning: Meaning | undefined, row: Message | Notice): void {
@@ -97,59 +138,76 @@ export class TurnReader {
   private notice(row: Notice): void {
     if (row.subtype === 'local_command') this.output(outputIn(row.content ?? ''), row)
     if (row.subtype !== 'compact_boundary') return
-    const isCounted = this.admit(row.uuid, row.timestamp)
-    if (isCounted === undefined) return
-    this.turn.steps.push({ kind: 'compaction', at: row.timestamp, size: row.compactMetadata?.preTokens, isCounted })
+    const at = row.timestamp
+    const isCounted = this.admit(row.uuid, at)
+    const isBilled =
+      this.history.summaries.get(row.sessionId ?? '')?.some(written => Math.abs(at - written) < SUMMARY_LAG_MS) ?? false
+    if (isCounted !== undefined)
+      this.turn.steps.push({ kind: 'compaction', at, size: row.compactMetadata?.preTokens, isCounted, isBilled })
   }
 
-  private response(row: Response): void {
-    const { id = row.uuid, usage, content } = row.message
-    const tokens = tokensOf(usage, usage.cache_creation?.ephemeral_1h_input_tokens)
+  private response(row: ResponseRow): void {
+    const tokens = billedTokensOf(row.message.usage)
     // An error that Claude Code words as a response was no request.
     if (promptSize(tokens) === 0) return
-    const known = id === undefined ? undefined : this.requests.get(id)
-    if (known && tokens.output >= known.tokens.output) known.tokens = tokens
-    const request = known ?? this.request(row, id, tokens)
+    // A relay may give every response one id, but the rows of one response also agree on the size of its prompt.
+    const key = `${row.message.id ?? row.uuid} ${row.requestId ?? promptSize(tokens)}`
+    if (!this.requests.has(key)) this.requests.set(key, this.request(row, key, tokens))
+    const request = this.requests.get(key)
     if (!request) return
-    if (id !== undefined) this.requests.set(id, request)
-    if (!row.isSidechain) for (const block of content) this.block(block, request)
+    if (tokens.output >= request.tokens.output) request.tokens = tokens
+    for (const block of row.message.content) this.block(block, request, row.isSidechain)
   }
 
-  private request(
-    row: Response,
-    id: string | undefined,
-    tokens: Tokens,
-  ): (SentRequest & { toolUses?: ToolUse[] }) | undefined {
-    const { timestamp: at, message } = row
-    const isCounted = this.admit(id, at)
+  /** With no request id, a main row that has an earlier one's id and size is a copy only if it has its time too. */
+  private keyOf(row: ResponseRow, key: string): string {
+    const met = this.history.seen.get(key)
+
+    return !met || row.requestId || row.isSidechain || met.at === row.timestamp ? key : `${key} ${row.timestamp}`
+  }
+
+  private request(row: ResponseRow, key: string, tokens: Tokens): LoggedRequest | undefined {
+    const { timestamp: at, message, sessionId: session } = row
+    const isCounted = this.admit(this.keyOf(row, key), at)
     if (isCounted === undefined) return undefined
-    const [model, effort] = [modelNamed(message.model), parseEffort(row.effort)]
-    if (row.isSidechain) {
-      const request = { kind: 'subagent', at, model, effort, tokens, isCounted } as const
-      this.turn.steps.push(request)
+    const sent = { model: modelNamed(message.model), effort: parseEffort(row.effort) }
+    const request = { ...sent, at, tokens, isCounted, session, toolUses: [] }
+    const step = row.isSidechain ? this.ofSubagent(row, request) : this.ofMainLoop(row, request)
+    this.turn.steps.push(step)
 
-      return request
-    }
-    const { own, isSwitch } = this.ownModel.answered({ model, effort, isSkill: row.attributionSkill !== undefined })
-    const request: MainRequest = {
-      kind: 'main',
-      at,
-      model,
-      effort,
-      tokens,
-      isCounted,
-      own,
-      mode: this.mode,
-      toolUses: [],
-    }
-    if (isSwitch && !this.isModelFixed) this.turn.steps.push({ kind: 'manualChange', isModelFixed: false })
-    this.turn.steps.push(request)
-
-    return request
+    return step
   }
 
-  private block({ type, text, name, input }: Block, request: { toolUses?: ToolUse[] }): void {
-    if (type === 'text' && text) this.turn.reply = text
-    if (type === 'tool_use' && name) request.toolUses?.push({ name, input })
+  private ofSubagent({ agentId = '', callId = '' }: ResponseRow, request: LoggedRequest): SubagentRequest {
+    return { ...request, kind: 'subagent', agentId, brief: this.briefs.get(agentId) ?? this.history.briefs.get(callId) }
+  }
+
+  private ofMainLoop(row: ResponseRow, request: LoggedRequest): MainRequest {
+    const { model, effort } = request
+    const { own, isSwitch } = this.ownModel.answered({ model, effort, isSkill: row.attributionSkill !== undefined })
+    if (isSwitch && !this.isModelFixed) this.turn.steps.push({ kind: 'manualChange', isModelFixed: false })
+
+    return { ...request, kind: 'main', own, mode: this.mode }
+  }
+
+  private block({ type, text, name, input, id }: Block, request: LoggedRequest, isSidechain?: boolean): void {
+    if (type === 'text' && text && !isSidechain) this.turn.reply = text
+    if (type !== 'tool_use' || !name) return
+    const call = { name, input, id }
+    request.toolUses.push(call)
+    if (id) this.calls.set(id, call)
+    if (name !== 'Agent' && name !== 'Task') return
+    const [agent = 'general-purpose', description, prompt] = ['subagent_type', 'description', 'prompt'].map(field =>
+      filled(valueAt(input, field)),
+    )
+    if (!prompt || !BUILT_IN_AGENTS.includes(agent) || valueAt(input, 'model') || valueAt(input, 'effort')) return
+    for (const key of [id, prompt.slice(0, BRIEF_KEY_CHARS)])
+      if (key) this.history.briefs.set(key, { agent, description, prompt })
   }
 }
+
+const resultTextOf = (content: unknown): string =>
+  [content]
+    .flat()
+    .map(part => (typeof part === 'string' ? part : (filled(valueAt(part, 'text')) ?? '')))
+    .join('\n')

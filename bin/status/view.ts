@@ -1,17 +1,18 @@
 import { type JsonObject, valueAt } from '../../src/core/json'
 import { modelOf, shortNameOf } from '../../src/core/models'
 import { parseEffort } from '../../src/core/tiers'
+import { cents } from '../../src/costs/wording'
 import type { Status } from '../../src/records/status'
 import { printable } from '../../src/text/printable'
 
-export const FIELDS = ['tier', 'state', 'model', 'effort'] as const
+export const FIELDS = ['tier', 'state', 'model', 'effort', 'saving', 'dial'] as const
 
 export type StatusRequest = { field?: (typeof FIELDS)[number]; session?: string; json?: boolean; format?: string }
 
 /** tiergear's record of a session, with its gaps filled from Claude Code's status JSON. Null is unknown. */
 type View = { [Key in keyof Status | 'modelName']: (Status & { modelName: string })[Key] | null }
 
-const PLACEHOLDER = /\{(tier|state|model|modelName|effort|line)\}/g
+const PLACEHOLDER = /\{(tier|state|model|modelName|effort|saving|dial|line)\}/g
 
 export const textAt = (host: unknown, ...path: string[]): string | undefined =>
   [valueAt(host, ...path)].find((value): value is string => typeof value === 'string' && value !== '')
@@ -36,16 +37,21 @@ function viewOf(status: Status | undefined, host: JsonObject | undefined): View 
     modelId,
     modelName: ownName ?? (model && (modelOf(modelId ?? model)?.name ?? modelId ?? model)),
     effort: status?.effort ?? (isOwn ? ownEffort : undefined) ?? null,
+    saving: status?.saving ?? null,
+    dial: status?.dial ?? null,
     line: status?.line || null,
   }
 }
+
+const textOf = (value: View[keyof View]): string | undefined =>
+  typeof value === 'number' ? cents(value) : (value ?? undefined)
 
 function filled(template: string, view: View): string {
   let hasValue = false
   const text = template.replace(PLACEHOLDER, (_, name: keyof View) => {
     hasValue ||= view[name] !== null
 
-    return printable(`${view[name] ?? (name === 'tier' ? 'unset' : '-')}`)
+    return printable(`${textOf(view[name]) ?? (name === 'tier' ? 'unset' : '-')}`)
   })
 
   return hasValue ? text : ''
@@ -54,7 +60,7 @@ function filled(template: string, view: View): string {
 /** What `tiergear status` prints. Empty hides a status line's widget. */
 export function statusText(request: StatusRequest, status: Status | undefined, host: JsonObject | undefined): string {
   const view = viewOf(status, host)
-  if (request.field) return printable(view?.[request.field] ?? '')
+  if (request.field) return printable(textOf(view?.[request.field] ?? null) ?? '')
   if (request.json) return JSON.stringify(view)
   if (!view) return ''
   if (request.format !== undefined) return filled(request.format, view)

@@ -14,7 +14,7 @@ import {
 } from '../../src/host/settings'
 import { idOf } from '../../src/routing/account'
 import type { Plugin, Session } from './state'
-import { noteLimits } from './usage-limit'
+import { noteLimits, readLimitNotes } from './usage-limit'
 
 // Fewer than English has, so that a pasted text is not taken for smaller than it is.
 export const CHARS_PER_TOKEN = 3
@@ -60,7 +60,10 @@ export async function readHostSettings($: EngineInterface): Promise<HostSettings
 }
 
 export type Configuration = {
-  facts: Pick<Facts, 'ownModel' | 'isModelFixed' | 'limits' | 'standingEfforts'>
+  facts: Pick<
+    Facts,
+    'ownModel' | 'isModelFixed' | 'limits' | 'standingEfforts' | 'mayChooseWriter' | 'doesHostCompactIdle'
+  >
   /** `--model` was given. The only trace of it is a model row that the settings do not explain. */
   isModelNamed: boolean
   /** By its full id, which is also how the host names a model that it restored. */
@@ -68,12 +71,13 @@ export type Configuration = {
 }
 
 export async function readConfiguration($: EngineInterface): Promise<Configuration> {
-  const [rows, host, ownModel, fromEnvironment, thinkingTokens] = await Promise.all([
+  const [rows, host, ownModel, fromEnvironment, thinkingTokens, surfaces] = await Promise.all([
     $.config.list(),
     readHostSettings($),
     $.session.model(),
     $.env.get('ANTHROPIC_MODEL'),
     $.env.get('MAX_THINKING_TOKENS'),
+    $.session.surfaces(),
   ])
   const rowOf = (name: string): unknown => rows.find(({ key }) => key === name)?.value
   const row = String(rowOf('model') ?? 'default').toLowerCase()
@@ -82,8 +86,17 @@ export async function readConfiguration($: EngineInterface): Promise<Configurati
   const isExplained = row.startsWith('default') || (wanted !== undefined && isShownFor(wanted, row, limits))
   const isModelFixed = isOpusPlan(row)
 
+  const isTerminal = surfaces.includes('terminal')
   const isModelNamed = !isExplained && !isModelFixed
-  const facts = { ownModel: modelNamed(ownModel), isModelFixed, limits, standingEfforts: standingEffortsIn(host) }
+  const facts = {
+    ownModel: modelNamed(ownModel),
+    isModelFixed,
+    limits,
+    standingEfforts: standingEffortsIn(host),
+    // The summary's request follows an alias that is pointed elsewhere, but not a full id.
+    mayChooseWriter: isTerminal && /^(?:default|opus|sonnet|fable)\b/.test(row),
+    doesHostCompactIdle: isTerminal && rowOf('idleCompaction') === true,
+  }
 
   return { facts, isModelNamed, isNamedById: isModelNamed && row === ownModel.toLowerCase() }
 }
@@ -121,9 +134,10 @@ export async function refreshFacts(
   promptLength: number,
 ): Promise<Pick<SessionUsage, 'cost' | 'promptCache'>> {
   const { facts } = session.conversation
-  const [{ context, rateLimits, cost, promptCache }, surfaces] = await Promise.all([
+  const [{ context, rateLimits, cost, promptCache }, surfaces, limitNotes] = await Promise.all([
     $.session.usage(),
     $.session.surfaces(),
+    Promise.resolve(session.written.limitNotes).then(() => readLimitNotes($, session)),
   ])
   // Estimating the size takes up to a tenth of a second, so it is done only when a model might not hold it.
   const estimate =
@@ -131,7 +145,7 @@ export async function refreshFacts(
       ? (await $.session.usage({ breakdown: 'summary' })).context.breakdown?.totalTokens
       : undefined
   facts.contextTokens = (context.tokens ?? estimate ?? 0) + Math.ceil(promptLength / CHARS_PER_TOKEN)
-  Object.assign(facts, presenceOn(surfaces, session.plugin))
+  Object.assign(facts, { limitNotes }, presenceOn(surfaces, session.plugin))
   noteLimits($, session, rateLimits)
 
   return { cost, promptCache }

@@ -47,7 +47,7 @@ export async function replaceFile($: EngineInterface, path: string, text: string
 }
 
 /** One process at a time. A lock that stands for longer than any write takes was left by one that was killed. */
-async function withLock($: EngineInterface, path: string, act: () => Promise<void>): Promise<void> {
+export async function withLock($: EngineInterface, path: string, act: () => Promise<void>): Promise<void> {
   const lock = `${path}.lock`
   for (let ifVersion = 0; !(await $.fs.write(lock, '', { ifVersion })).isSet; ) {
     await $.clock.sleep(LOCK_RETRY_MS)

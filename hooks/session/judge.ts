@@ -3,7 +3,6 @@ import { filled, valueAt } from '../../src/core/json'
 import type { Complete } from '../../src/judges/ask-json'
 import { chosenByAuto, chosenByName, type JudgeChoice, parseJudgeSetting } from '../../src/judges/choice'
 import { type Ask, type Consultation, consultPanel } from '../../src/judges/consultation'
-import { embeddedJudge } from '../../src/judges/embedded/judge'
 import { haikuJudge } from '../../src/judges/haiku'
 import type { Judge, JudgeName } from '../../src/judges/judge'
 import { ADDRESS_VARIABLE, HAIKU_TIMEOUTS, MODEL_VARIABLE, PRESETS, type ServerName } from '../../src/judges/presets'
@@ -13,8 +12,7 @@ import { systemOneJudge } from '../../src/judges/systemone'
 import type { JudgeVariables, Plugin } from './state'
 
 type HookAsk = Omit<Ask, 'signal'> & {
-  /** Stands in for the embedded judge, for a text that is not a typed prompt. */
-  embedded?: Judge
+  embedded: Judge
   isEmbeddedOnly?: boolean
   isFirstTurn: boolean
   signal?: AbortSignal
@@ -193,7 +191,7 @@ export async function consult($: EngineInterface, plugin: Plugin, ask: HookAsk):
   const redact = (text: string): Promise<string> => $.session.redact(text)
 
   const judgeNamed = (name: JudgeName): Judge => {
-    if (name === 'embedded') return ask.embedded ?? embeddedJudge
+    if (name === 'embedded') return ask.embedded
     ask.onWait?.()
     const timeoutMs = timeoutOf(name, plugin.options, ask.isFirstTurn)
     if (name === 'haiku') {
@@ -223,4 +221,11 @@ export async function describeJudge($: EngineInterface, plugin: Plugin): Promise
   if (name === 'embedded' || name === 'haiku') return { name, why }
 
   return { name, why: `${why}; ${destinationOf(resolveServer(name, settings))}` }
+}
+
+/** `auto` has come to the embedded judge, which Haiku then helps and teaches. */
+export async function isJoinedByHaiku($: EngineInterface, plugin: Plugin): Promise<boolean> {
+  const { choice } = await setUp($, plugin)
+
+  return choice.isAuto && choice.name === 'embedded'
 }

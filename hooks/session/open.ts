@@ -10,11 +10,13 @@ import { parseTables } from '../../src/records/tables-file'
 import { parseOptions } from '../../src/routing/options'
 import { readConfiguration, readFacts, readHome } from './facts'
 import { readLaunchFloor, readSettingsFile } from './files'
+import { loadLayer } from './learn'
 import { refreshProject } from './project'
 import { resume } from './resume'
 import { finishSaving, readKept } from './save'
 import { type Plugin, type Session, sayOnce } from './state'
 import { readIsOn, readRecord } from './store'
+import { readLimitNotes } from './usage-limit'
 
 async function loadTables($: EngineInterface, session: Session, home: string): Promise<void> {
   const parsed = await readSettingsFile($, pathsIn(home).tables, parseTables)
@@ -70,12 +72,24 @@ async function open($: EngineInterface, plugin: Plugin): Promise<Session | undef
   )
   conversation.isOn = isOn
   const written = { queue: Promise.resolve(), reported: 0 }
-  const session: Session = { id, plugin, conversation, home, health: HEALTHY, isJudging: false, log, written }
+  const session: Session = {
+    id,
+    plugin,
+    conversation,
+    home,
+    health: HEALTHY,
+    isJudging: false,
+    log,
+    written,
+    excerpts: new Map(),
+  }
   if (kept) conversation.state.told = kept.conversation.told
   for (const problem of problems) sayOnce($, session, `The option ${problem}, so its default is used.`)
   await Promise.all([
     home && loadTables($, session, home),
     home && loadLog($, session, home),
+    home && loadLayer($, session, home),
+    readLimitNotes($, session).then(limitNotes => Object.assign(conversation.facts, { limitNotes })),
     refreshProject($, session),
   ])
 
@@ -92,20 +106,20 @@ async function open($: EngineInterface, plugin: Plugin): Promise<Session | undef
 
 /** The conversation's session, opened on first use. Undefined on a host that is too old, or if opening it failed. */
 export function sessionOf($: EngineInterface, plugin: Plugin): Promise<Session | undefined> {
-  plugin.opening ??= open($, plugin).then(
-    session => {
+  if (plugin.opening) return plugin.opening
+  const opening: Promise<Session | undefined> = open($, plugin)
+    .catch(() => undefined)
+    .then(session => {
+      // The conversation may have been closed meanwhile, by a second `/resume`.
+      if (plugin.opening !== opening) return sessionOf($, plugin)
       plugin.session = session
+      if (!session) plugin.opening = undefined
 
       return session
-    },
-    () => {
-      plugin.opening = undefined
+    })
+  plugin.opening = opening
 
-      return undefined
-    },
-  )
-
-  return plugin.opening
+  return opening
 }
 
 /** After `/clear` or a resume in the same process, the next hook opens another. */

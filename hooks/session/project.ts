@@ -1,5 +1,5 @@
 import type { EngineInterface } from 'claude-code'
-import type { Requirement } from '../../src/core/routes'
+import { type Requirement, unlessEmpty } from '../../src/core/routes'
 import { PROJECT_FILE, parseProjectFile } from '../../src/project/file'
 import { foldersUpFrom, withinRepository } from '../../src/project/location'
 import { isInside } from '../../src/project/paths'
@@ -88,9 +88,9 @@ async function requirementFor(
     tickets.length > MAX_TICKETS
       ? []
       : tickets.map(path => readTicket($, session, project, path).catch(() => undefined))
-  const requirement = { ...floors, ...mostOf((await Promise.all(reading)).filter(ticket => ticket !== undefined)) }
+  const lines = mostOf((await Promise.all(reading)).filter(ticket => ticket !== undefined))
 
-  return Object.values(requirement).some(Boolean) ? requirement : undefined
+  return unlessEmpty({ ...floors, ...lines, rule: lines.model || lines.effort ? 'tickets' : floors.rule })
 }
 
 export async function promptRequirement(

@@ -6,6 +6,7 @@ import type { JudgeHealth } from '../../src/judges/health'
 import { latestStatusFile, logFile, statusFile } from '../../src/records/paths'
 import { telemetryOf } from '../../src/records/telemetry'
 import { replaceFile, writeLog } from './files'
+import { writeLessons } from './learn'
 import { keepInTranscript } from './own-model'
 import { type Plugin, type Session, sayOnce, showNotices } from './state'
 import { pruneRecords, writeRecord } from './store'
@@ -51,7 +52,7 @@ function reportDecisions($: EngineInterface, { log, written }: Session): void {
 }
 
 /** One write at a time, in order. A failure is said once and never reaches the turn. */
-function enqueue($: EngineInterface, session: Session, write: () => Promise<unknown>): Promise<void> {
+export function enqueue($: EngineInterface, session: Session, write: () => Promise<unknown>): Promise<void> {
   const { written } = session
   const complain = (): void =>
     sayOnce(
@@ -100,6 +101,7 @@ export function save($: EngineInterface, session: Session): Promise<void> {
       $.state.set({ plugin: 'tiergear', key: 'kept' }, { sessionId: id, json: JSON.stringify(kept) }),
       home && writeStatus($, session, home),
       home && writeLog($, session.log, logFile(home, id), id),
+      home && writeLessons($, session, home),
     ])
   })
 }

@@ -4,7 +4,7 @@ import type { RouteFault } from '../../src/conversation/loop'
 import type { Prompt } from '../../src/conversation/prompt'
 import type { Subagent } from '../../src/conversation/subagent'
 import type { Turn } from '../../src/conversation/turn'
-import type { ModelName, ShortName } from '../../src/core/models'
+import type { Alias, ModelName, ShortName } from '../../src/core/models'
 import type { Requirement } from '../../src/core/routes'
 import type { Parsed } from '../../src/core/settings-file'
 import type { Effort } from '../../src/core/tiers'
@@ -32,6 +32,8 @@ export type Written = {
   status?: string
   recordTimer?: Timer
   isPruned?: boolean
+  limitNotes?: Promise<void>
+  isGreeted?: boolean
   ownModel?: ModelName
 }
 
@@ -52,8 +54,12 @@ export type Session = {
   turn?: Turn
   log: DecisionLog
   written: Written
-  /** The size that the next compaction waits for, after one that did not help. Infinity until its result is seen. */
-  raisedCompactLimit?: number
+  /** The start of each prompt, by the id of its row. */
+  excerpts: Map<string, string>
+  /** A compaction that tiergear asked for is under way. `movedAlias` is to be pointed back when it ends. */
+  compaction?: { writer: ModelName; movedAlias?: { family: Alias; before?: string } }
+  /** The user has asked a side question, whose cost the ledger has yet to see. */
+  isSideAsked?: boolean
 }
 
 /** The last step's model, the effort that the host gave it, and the one that the user last set for that model. */
@@ -62,8 +68,8 @@ export type SeenEffort = { model: ShortName; given: Effort; wanted?: Effort }
 /** What the environment says of a judge's server. */
 export type JudgeVariables = Pick<ServerSettings, 'presetUrl' | 'presetKey' | 'presetModel' | 'hiddenVariable'>
 
-/** A routed request under way. */
-export type Watch = { fault?: RouteFault }
+/** A routed request under way. `spentUntil` is the reset of a usage limit that it has run into. */
+export type Watch = { fault?: RouteFault; spentUntil?: number }
 
 /** All of the plugin's state. `register` makes it, and what is not in `session` outlasts a `/clear`. */
 export type Plugin = {
@@ -86,7 +92,7 @@ export type Plugin = {
   subagents: Map<string, Subagent>
   /** Subagents that are yet to learn their ids. */
   spawning: Set<Promise<unknown>>
-  /** Subagents' steps that are not booked yet. */
+  /** Subagents' steps, and calls of tiergear's own, that are under way and not booked yet. */
   openSteps: number
   /** The Agent calls under way that name an effort, which `agent.spawn` does not show. */
   callsNamingEffort: Set<string>

@@ -58,3 +58,11 @@ export async function writeIsOn($: EngineInterface, isOn: boolean): Promise<void
   const key = await switchKey($)
   await (isOn ? $.store.delete(key) : $.store.set(key, true))
 }
+
+/** True once for each installation. */
+export async function isFirstUse($: EngineInterface): Promise<boolean> {
+  if (await $.store.get('greeted')) return false
+  await $.store.set('greeted', true)
+
+  return true
+}

@@ -5,14 +5,13 @@ import { isHigher } from '../../src/core/routes'
 import { isAbove } from '../../src/core/tiers'
 import { NO_TOTALS } from '../../src/costs/totals'
 import { isReadOnlyAgent, tierOfAgent } from '../../src/delegation/agents'
-import { assessByRule, assessByVerdict, type Brief, type StartReason } from '../../src/delegation/assess'
+import { assessBrief, isBriefInDoubt, type StartReason } from '../../src/delegation/assess'
 import { policyForSubagents, startCourse } from '../../src/delegation/course'
 import { briefJudge } from '../../src/delegation/rate-brief'
 import { HOW_TO_ESCALATE } from '../../src/delegation/setbacks'
+import type { Hearing } from '../../src/judges/consultation'
+import type { Brief } from '../../src/judges/embedded/brief'
 import { idOf } from '../../src/routing/account'
-import { standingFloorOf } from '../../src/routing/bounds'
-import { FRESH } from '../../src/routing/state'
-import { isPinned } from '../../src/routing/tier-machine'
 import { CHARS_PER_TOKEN, refreshFacts } from '../session/facts'
 import { consult } from '../session/judge'
 import { briefRequirement } from '../session/project'
@@ -43,24 +42,24 @@ async function judgedTask(
 ): Promise<Omit<Briefing, 'requirement'>> {
   const { conversation, plugin } = session
   const policy = policyForSubagents(conversation.routing, conversation.policy)
-  const byRule = assessByRule(brief, policy)
-  if (byRule) return { assessment: byRule }
-  if (isPinned(FRESH, policy)) return { assessment: { tier: standingFloorOf(FRESH, policy), reason: 'pinned' } }
-  const { answer, calls, health } = await consult($, plugin, {
-    question: { prompt: brief.prompt },
-    embedded: briefJudge(brief),
-    isFirstTurn: true,
-    isModelAtStake: true,
-    mayCallModel: !conversation.facts.isNearLimit,
-    health: session.health,
-    now: policy.situation.now,
-    signal,
-  })
-  session.health = health
-  const unjudged = { reason: answer.kind === 'failed' ? 'no answer' : 'low confidence' } as const
-  const assessment = answer.kind === 'verdict' ? assessByVerdict(brief, answer.verdict, policy) : unjudged
+  let hearing: Hearing | undefined
+  const assessment = await assessBrief(brief, policy, async () => {
+    const { health, ...heard } = await consult($, plugin, {
+      question: { prompt: brief.prompt },
+      embedded: briefJudge(brief),
+      isFirstTurn: true,
+      isWorthAsking: own => conversation.mayAskHaiku && isBriefInDoubt(own),
+      health: session.health,
+      now: policy.situation.now,
+      signal,
+    })
+    session.health = health
+    hearing = heard
 
-  return { assessment, judge: answer.judge, calls }
+    return heard.answer
+  })
+
+  return { assessment, judge: hearing?.answer.judge, calls: hearing?.calls }
 }
 
 /** The tools and instructions that every request carries. The whole conversation is an upper bound that costs nothing. */
@@ -97,7 +96,7 @@ async function resume(
   if (prompt && !prompt.includes(tasks.at(-1) ?? prompt)) tasks.push(prompt)
   if (!prompt || !course || !spawned.isRouted || !conversation.isDeciding) return
   const { assessment, calls = [] } = await judgedTask($, session, { agent, prompt }, signal)
-  subagent.charge(conversation.bookJudges(calls))
+  subagent.charge(conversation.bookJudges(calls, 'subagents'))
   const fresh = startCourse({ agent, assessment, own: course.own }, subagent.policy)
   if (isHigher(fresh.sent, course.sent) && subagent.escalate('harder message', fresh)) save($, session)
 }
@@ -149,7 +148,7 @@ export async function spawn(
       isInheriting: e.fork || (result.model === e.parentModel && namer !== 'model' && !tierOfAgent(agent)),
       contextTokens,
     })
-    if (briefing.calls) subagent.charge(conversation.bookJudges(briefing.calls))
+    if (briefing.calls) subagent.charge(conversation.bookJudges(briefing.calls, 'subagents'))
     if (result.agentId) keep(plugin, subagent)
 
     return result

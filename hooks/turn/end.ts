@@ -9,7 +9,9 @@ import type { Session } from '../session/state'
 export function reportOf(e: ToolCallInput, result: ToolCallResult): ToolReport | undefined {
   if (result.deny !== undefined) return undefined
 
-  return { tool: e.tool, input: e as Record<string, unknown>, error: result.isError ? (result.text ?? '') : undefined }
+  const error = result.isError ? (result.text ?? '') : undefined
+
+  return { tool: e.tool, input: e as Record<string, unknown>, error, id: e.tool_use_id, output: result.result }
 }
 
 /** Counts one of the main loop's tool calls, and returns its result as Claude should read it. */
@@ -40,6 +42,7 @@ export function stopOf<Stop extends { stop_hook_active: boolean }>(
 
 export async function endTurn($: EngineInterface, session: Session, e: TurnCompleteInput): Promise<void> {
   const { turn, plugin, conversation } = session
+  const settling = settle($, session)
   Object.assign(session, { turn: undefined, submission: undefined })
   const resumption = turn?.takeResumption()
   if (resumption && !e.isAborted) {
@@ -50,5 +53,5 @@ export async function endTurn($: EngineInterface, session: Session, e: TurnCompl
   }
   turn?.end(e.answer)
   save($, session)
-  if (await settle($, session)) save($, session)
+  if (await settling) save($, session)
 }

@@ -1,15 +1,20 @@
 import type { EngineInterface, On, Timer } from 'claude-code'
-import { type Consult, promptOf } from '../../src/conversation/prompt'
+import { type Consult, type Prompt, promptOf } from '../../src/conversation/prompt'
 import type { Turn } from '../../src/conversation/turn'
-import type { Requirement } from '../../src/core/routes'
+import { excerptOf } from '../../src/display/excerpt'
+import { nearMarkerNote } from '../../src/display/near-marker'
+import { withoutAddedBlocks } from '../../src/routing/marker'
 import { refreshFacts } from '../session/facts'
 import { consult } from '../session/judge'
 import { sessionOf } from '../session/open'
 import { promptRequirement } from '../session/project'
-import { reconcile } from '../session/savings'
-import { activeSession, type Plugin, type Session } from '../session/state'
+import { reconcile, sideModelOf } from '../session/savings'
+import { activeSession, type Plugin, type Session, type Submission } from '../session/state'
+import { isFirstUse } from '../session/store'
 
 const TYPED_ORIGINS: readonly string[] = ['composer', 'bridge', 'sdk']
+
+const GREETING = 'Easy prompts now go to a cheaper model, and hard ones stay on yours. /tiergear why explains each.'
 
 // A sign that came and went sooner than this would only flicker.
 const JUDGING_SIGN_AFTER_MS = 150
@@ -25,7 +30,6 @@ function judgesOf($: EngineInterface, session: Session, signal: AbortSignal): Co
     let sign: Timer | undefined
     const { health, ...hearing } = await consult($, session.plugin, {
       ...inquiry,
-      mayCallModel: !session.conversation.facts.isNearLimit,
       health: session.health,
       now: Date.now(),
       signal,
@@ -51,18 +55,34 @@ export async function judgePrompt(
   await turn.decide(judgesOf($, session, signal), await session.submission?.requirement)
 }
 
-async function readFor(
-  $: EngineInterface,
-  session: Session,
-  text: string,
-  command?: string,
-): Promise<Requirement | undefined> {
-  const [requirement] = await Promise.all([
-    promptRequirement($, session, text, command),
-    refreshFacts($, session, text.length).then(usage => reconcile(session, usage)),
+function submissionOf($: EngineInterface, session: Session, prompt: Prompt, command?: string): Submission {
+  const reading = Promise.all([
+    promptRequirement($, session, prompt.text, command),
+    refreshFacts($, session, prompt.text.length).then(usage =>
+      reconcile(session, usage, { kind: 'side', sideModel: sideModelOf(session) }),
+    ),
   ])
 
-  return requirement
+  return {
+    prompt,
+    skill: {},
+    requirement: reading.then(
+      ([requirement]) => requirement,
+      () => undefined,
+    ),
+  }
+}
+
+/** What a person who has just typed a prompt should know. */
+function advise($: EngineInterface, { conversation, written }: Session, unmarked: string): void {
+  const note = conversation.isDeciding && nearMarkerNote(withoutAddedBlocks(unmarked))
+  if (note) $.ui.log(note)
+  if (written.isGreeted || !conversation.facts.isAttended || !conversation.mayAct) return
+  written.isGreeted = true
+  isFirstUse($).then(
+    isFirst => isFirst && $.ui.log(GREETING),
+    () => undefined,
+  )
 }
 
 export function watchPrompts(on: On, plugin: Plugin): void {
@@ -72,20 +92,41 @@ export function watchPrompts(on: On, plugin: Plugin): void {
     const { conversation } = session
     const given = { isTyped: TYPED_ORIGINS.includes(e.origin.kind), isCommand: e.command !== undefined }
     const prompt = promptOf(e.text, given, conversation)
-    const requirement = readFor($, session, prompt.text, e.command?.name).catch(() => undefined)
-    session.submission = { prompt, requirement, skill: {} }
-    const result = await next(prompt.marker && conversation.mayAct ? { ...e, text: prompt.text } : e)
+    session.submission = submissionOf($, session, prompt, e.command?.name)
+    const isMarked = (prompt.marker ?? prompt.model) !== undefined
+    const result = await next(isMarked && conversation.mayAct ? { ...e, text: prompt.text } : e)
     if (result.drop !== undefined) session.submission = undefined
     // A hook further down may have taken something out of it.
-    else if (!prompt.isCommand && !(prompt.marker && !conversation.mayAct)) prompt.text = result.text
+    else if (!prompt.isCommand && !(isMarked && !conversation.mayAct)) prompt.text = result.text
+    if (result.drop === undefined && given.isTyped && !given.isCommand) advise($, session, isMarked ? '' : e.text)
 
     return result
+  })
+
+  on('session.append', { door: ['prompt', 'command'] }, (_$, e, next) => {
+    const { submission, turn, excerpts } = plugin.session ?? {}
+    if (submission && !turn && !submission.prompt.row && e.agentId === undefined && e.uuid) {
+      submission.prompt.row = e.uuid
+      excerpts?.set(e.uuid, excerptOf(submission.prompt.text))
+    }
+
+    return next(e)
+  })
+
+  // A prompt that was typed during another turn, or that the host wrote itself, was not submitted for this one.
+  on('turn.start', ($, e, next) => {
+    const session = e.agentId === undefined ? activeSession(plugin) : undefined
+    if (session) session.submission ??= submissionOf($, session, { text: e.text, isTyped: false })
+
+    return next(e)
   })
 
   on('skill.prompt', (_$, e, next) => {
     const { model, effort, context } = e.frontmatter ?? {}
     // A forked skill's model and effort are its own loop's.
-    const skill = context === 'fork' ? undefined : activeSession(plugin)?.submission?.skill
+    const session = context === 'fork' ? undefined : activeSession(plugin)
+    const { skill, prompt } = session?.submission ?? {}
+    if (prompt?.isCommand && !session?.turn) prompt.body = e.text
     if (skill && model && model !== 'inherit') skill.hasModel = true
     if (skill && effort) skill.hasEffort = true
 

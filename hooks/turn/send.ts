@@ -1,11 +1,13 @@
 import type { EngineInterface, HookStream, On, TurnStepChunk, TurnStepInput, TurnStepResult } from 'claude-code'
 import { type Loop, patienceFor, type Reply, type RouteFault, type StepPlan } from '../../src/conversation/loop'
-import { modelNamed } from '../../src/core/models'
+import { isSameFamily, modelNamed } from '../../src/core/models'
 import type { Sent } from '../../src/core/routes'
 import { parseEffort } from '../../src/core/tiers'
 import { tokensOf } from '../../src/costs/tokens'
+import { resetIn } from '../../src/host/usage-limit'
 import { redrawSoon } from '../session/save'
 import { type Plugin, type Session, showNotices, type Watch } from '../session/state'
+import { noteSpent } from '../session/usage-limit'
 import { listenTo } from './listen'
 
 export type StepStream = AsyncGenerator<TurnStepChunk, TurnStepResult>
@@ -14,7 +16,7 @@ export type NextStep = ((e: TurnStepInput) => HookStream<TurnStepChunk, TurnStep
 type Sending = { loop: Loop; plan: StepPlan; e: TurnStepInput; onFirstContent?: () => Promise<void> }
 
 /** How a request ended. After a fault the step can still be sent another way. */
-type Attempt = { result: TurnStepResult; fault?: undefined } | { fault: RouteFault; hasToolCall?: boolean }
+type Attempt = { result: TurnStepResult; fault?: undefined } | (Watch & { fault: RouteFault; hasToolCall?: boolean })
 
 const BUSY = /\b(429|5\d\d)\b|overloaded|rate.?limit/i
 const REFUSAL = /legal\/aup|usage policy/i
@@ -84,7 +86,7 @@ async function* attempt(
   stream.return(undefined as never).catch(() => undefined)
 
   // Before it tries again the host withdraws what a failed response has said, but it knows nothing of a silent one.
-  return watch.fault ? { fault: watch.fault } : { fault: 'busy', hasToolCall }
+  return watch.fault ? { ...watch, fault: watch.fault } : { fault: 'busy', hasToolCall }
 }
 
 const requestOf = (e: TurnStepInput, { sent }: StepPlan): TurnStepInput => ({
@@ -111,7 +113,11 @@ export async function* send($: EngineInterface, session: Session, sending: Sendi
     redrawSoon($)
     // Sent again, a step that has called a tool would have it run twice.
     result = yield* attempted.hasToolCall ? endStep(e, 'tool_use') : next(e)
-    if (result.stopReason !== null) loop.blame(sending.plan, attempted.fault)
+    const [{ sent, own }, { spentUntil }] = [sending.plan, attempted]
+    // If the own model fails too, the fault was not the route's.
+    if (result.stopReason !== null && spentUntil && !isSameFamily(sent.model, own.model))
+      noteSpent($, session, sent.model, spentUntil)
+    else if (result.stopReason !== null) loop.blame(sending.plan, attempted.fault)
   } else result = attempted.result
   const reply = replyIn(result)
   if (reply) loop.answered(plan, reply)
@@ -135,7 +141,8 @@ export function watchForFaults(on: On, { watches }: Plugin): void {
     const text = JSON.stringify(e.message.content)
     // A request that one model refused is not for tiergear to put to another.
     if (!watch || REFUSAL.test(text)) return next(e)
-    watch.fault = BUSY.test(text) ? 'busy' : 'broken'
+    watch.spentUntil = resetIn(text, Date.now())
+    watch.fault = watch.spentUntil || BUSY.test(text) ? 'busy' : 'broken'
 
     return next({ ...e, message: { ...e.message, content: [] } })
   })

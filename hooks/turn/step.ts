@@ -5,6 +5,7 @@ import { modelNamed } from '../../src/core/models'
 import { pairOf } from '../../src/core/routes'
 import { parseEffort } from '../../src/core/tiers'
 import { isEffortUnexplained } from '../../src/host/settings'
+import { bridgeTo } from '../cache/bridge'
 import { noteToolUses } from '../session/project'
 import { keepOwnModel, redrawSoon, save } from '../session/save'
 import type { Session } from '../session/state'
@@ -66,6 +67,7 @@ export async function* mainStep(
   if (next.signal.aborted) return yield* next(e)
 
   const plan = turn.plan(sentIn(e))
+  if (!plan.pause) await bridgeTo($, session, plan.sent, next.signal)
   if (plan.sent.effort === plan.own.effort) tellOfEffort($, session.plugin, plan.sent.effort)
   const isNews = log.added !== logged || pairOf(plan.sent) !== before
   if (isNews) redrawSoon($)

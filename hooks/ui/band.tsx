@@ -1,21 +1,15 @@
 import type { EngineInterface, On, RenderElement } from 'claude-code'
 import { pairOf } from '../../src/core/routes'
 import { parseTier } from '../../src/core/tiers'
-import { type ChoiceState, choicesOf, floorsOf, pricedOffer } from '../../src/display/choices'
-import { type BandLine, fitLine } from '../../src/display/fit'
-import {
-  type BandOptions,
-  bandOptionsOf,
-  isBandEmpty,
-  type Layout,
-  layoutOf,
-  listColumns,
-} from '../../src/display/layout'
+import { type ChoiceState, choicesOf, floorsOf } from '../../src/display/choices'
+import { type BandLine, type BandParts, fitRows } from '../../src/display/fit'
+import { bandOptionsOf, isBandEmpty, type Layout, layoutOf, listColumns } from '../../src/display/layout'
 import { alertsOf, cacheNote } from '../../src/display/notes'
-import { nextSentOf, shownOf } from '../../src/display/shown'
+import { nextSentOf, savingShownOf, shownOf } from '../../src/display/shown'
 import type { Policy } from '../../src/routing/policy'
 import { activeSession, type Plugin, type Session } from '../session/state'
 import { act, choose } from './controls'
+import { answerOffer, offerTo } from './offers'
 import { togglePane } from './pane'
 import { drawSpans, type Ui } from './spans'
 
@@ -27,9 +21,6 @@ type Band = {
   /** A terminal's cells can be counted and padded. Other surfaces, and a screen reader, lay the controls out themselves. */
   isGrid: boolean
 }
-
-const OFFER_BUTTONS = ' [ Yes ] [ No ]'.length
-const LEAST_LINE = 'sonnet/medium '.length
 
 function tierButton($: EngineInterface, { ui, session, isGrid }: Band, state: ChoiceState): RenderElement {
   const { Box, Button, Text } = ui
@@ -94,49 +85,44 @@ function floorPicker($: EngineInterface, { ui, session, policy, isGrid }: Band):
   )
 }
 
-function recentButton($: EngineInterface, { ui: { Box, Button }, layout }: Band): RenderElement {
+function recentButton($: EngineInterface, { ui: { Box, Button } }: Band): RenderElement {
   return (
     <Box flexShrink={0}>
-      <Button key="recent" label="Recent" plain={layout.isTight || undefined} dimColor onPress={() => togglePane($)} />
+      <Button key="recent" label="Recent" dimColor onPress={() => togglePane($)} />
     </Box>
   )
 }
 
-function offerIn(
-  $: EngineInterface,
-  { ui, session, policy }: Band,
-): { row: RenderElement; columns: number } | undefined {
-  const { Box, Button, Text } = ui
-  const offer = !session.conversation.mayAct ? undefined : pricedOffer(session.conversation.routing, policy)
-  if (!offer) return undefined
-  const question = `Use ${offer.model}${offer.price ? ` (${offer.price} to re-cache)` : ''}?`
-  const row = (
-    <Box flexShrink={0} columnGap={1} alignItems="center">
-      <Text color="suggestion">{question}</Text>
-      <Button
-        key="accept"
-        label="Yes"
-        variant="primary"
-        onPress={() => void act($, session, { kind: 'offerAnswered', isAccepted: true })}
-      />
-      <Button
-        key="decline"
-        label="No"
-        onPress={() => void act($, session, { kind: 'offerAnswered', isAccepted: false })}
-      />
-    </Box>
-  )
+function offerRow($: EngineInterface, { ui: { Box, Button, Text }, session }: Band): RenderElement | undefined {
+  const offer = offerTo(session)
 
-  return { row, columns: question.length + OFFER_BUTTONS + 2 }
+  return (
+    offer && (
+      <Box columnGap={1} flexWrap="wrap" alignItems="center">
+        <Text color="suggestion">{offer.question}</Text>
+        <Box columnGap={1} flexShrink={0}>
+          {offer.answers.map(({ label, answer }, index) => (
+            <Button
+              key={answer}
+              label={label}
+              variant={index === 0 ? 'primary' : undefined}
+              onPress={() => void answerOffer($, session, answer)}
+            />
+          ))}
+        </Box>
+      </Box>
+    )
+  )
 }
 
-function lineIn($: EngineInterface, { session, policy }: Band, hasTimer: boolean): BandLine {
+function lineIn($: EngineInterface, { session, policy }: Band, isScreenReader: boolean | undefined): BandLine {
   const { conversation, turn, isJudging, plugin } = session
   const { isShadow, mayAct, state } = conversation
   const shown = shownOf(conversation)
   const coming = turn?.isChangePending ? nextSentOf(conversation) : undefined
   const next = coming && pairOf(coming) !== pairOf(shown.running ?? {}) ? coming : undefined
-  const cache = hasTimer && mayAct ? cacheNote(session.conversation.routing, policy) : undefined
+  // The timer also brings up the offer that a cold cache makes.
+  const cache = mayAct ? cacheNote(session.conversation.routing, policy) : undefined
   plugin.timers.band?.cancel()
   plugin.timers.band = cache?.changesInMs
     ? $.clock.after(cache.changesInMs, () => $.ui.invalidate('ui.render'))
@@ -146,28 +132,25 @@ function lineIn($: EngineInterface, { session, policy }: Band, hasTimer: boolean
     shown,
     mode: { isShadow, isPending: next !== undefined },
     alerts: alertsOf({ isJudging, failedChecks: state.failures.checks, next }, policy),
-    cache: cache?.text,
+    saving: mayAct ? savingShownOf(conversation) : undefined,
+    cache: isScreenReader ? undefined : cache?.text,
   }
 }
 
-function draw($: EngineInterface, band: Band, { parts, controls }: BandOptions, line: BandLine): RenderElement {
+function draw($: EngineInterface, band: Band, parts: BandParts, content: BandLine): RenderElement {
   const { ui, layout, isGrid } = band
   const { Box } = ui
-  const offer = offerIn($, band)
-  const isOfferInRow = offer !== undefined && layout.lineColumns - offer.columns >= LEAST_LINE
-  const spans = fitLine(line, parts, layout.lineColumns - (isOfferInRow ? offer.columns : 1))
+  const { line, alerts } = fitRows(content, parts, layout.lineColumns - 1)
 
   return (
     <Box flexDirection="column" flexGrow={1}>
-      {!isOfferInRow && offer?.row}
+      {offerRow($, band)}
+      {alerts.length > 0 && drawSpans(ui, alerts)}
       <Box columnGap={1} flexWrap={isGrid ? 'nowrap' : 'wrap'} alignItems={isGrid ? 'flex-start' : 'center'}>
-        <Box flexGrow={1} columnGap={2} alignItems={isGrid ? 'flex-start' : 'center'}>
-          {spans.length > 0 && drawSpans(ui, spans, isGrid ? 'truncate' : 'wrap')}
-          {isOfferInRow && offer.row}
-        </Box>
-        {controls.tiers && tierPicker($, band)}
-        {controls.floor && floorPicker($, band)}
-        {controls.recent && recentButton($, band)}
+        <Box flexGrow={1}>{line.length > 0 && drawSpans(ui, line, isGrid ? 'truncate' : 'wrap')}</Box>
+        {layout.controls.tiers && tierPicker($, band)}
+        {layout.controls.floor && floorPicker($, band)}
+        {layout.controls.recent && recentButton($, band)}
       </Box>
     </Box>
   )
@@ -179,15 +162,15 @@ export function watchBand(on: On, plugin: Plugin): void {
   on('ui.render', { component: 'AbovePrompt' }, async ($, e, next) => {
     plugin.isBandDrawn = true
     const session = activeSession(plugin)
-    if (!session || e.props.hasSurvey || isBandEmpty(wanted)) return next(e)
+    if (!session || e.props.hasSurvey || (isBandEmpty(wanted) && !offerTo(session))) return next(e)
     const { isScreenReader } = await $.session.info()
     // A strike-through is not read out, and a timer would be, every minute. Nothing has to fit a row either.
     const layout: Layout = isScreenReader
-      ? { tiers: 'list', isTight: false, lineColumns: Number.POSITIVE_INFINITY }
+      ? { tiers: 'list', controls: wanted.controls, lineColumns: Number.POSITIVE_INFINITY }
       : layoutOf(wanted, e.props.bodyColumns)
     const isGrid = e.surface === 'terminal' && !isScreenReader
     const band = { ui: $.ui.resolve(e), session, policy: session.conversation.policy, layout, isGrid }
 
-    return draw($, band, wanted, lineIn($, band, wanted.parts.cache && !isScreenReader))
+    return draw($, band, wanted.parts, lineIn($, band, isScreenReader))
   })
 }

@@ -12,6 +12,7 @@ import {
 } from '../../src/doctor/checks'
 import { type Check, failure, ok, reportLines, warning } from '../../src/doctor/report'
 import { settingsChecks } from '../../src/doctor/settings'
+import { embeddedJudge } from '../../src/judges/embedded/judge'
 import { HEALTHY } from '../../src/judges/health'
 import { fileNameOf, pathsIn } from '../../src/records/paths'
 import { parseTables } from '../../src/records/tables-file'
@@ -38,7 +39,7 @@ async function otherRouters($: EngineInterface): Promise<Check> {
 
 async function judgeChecks($: EngineInterface, plugin: Plugin): Promise<Check[]> {
   const { name, why } = await describeJudge($, plugin)
-  const ask = { question: PROBE, isFirstTurn: true, isModelAtStake: false, mayCallModel: false }
+  const ask = { question: PROBE, isFirstTurn: true, embedded: embeddedJudge, isWorthAsking: () => false }
   const { calls } = await consult($, plugin, { ...ask, health: HEALTHY, now: Date.now() })
   const answers = calls.slice(0, 1).map(call => answerCheck(call, 'set the judge option to embedded in /config'))
 

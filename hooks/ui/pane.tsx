@@ -1,17 +1,21 @@
 import type { EngineInterface, On, RenderElement } from 'claude-code'
 import { savingsLines } from '../../src/costs/wording'
 import { delegationSpans, recentDelegations } from '../../src/display/delegations'
-import { decisionSpans, judgeNameOf, oddsOf, recentDecisions, timeOf } from '../../src/display/recent'
-import type { Span } from '../../src/display/spans'
+import { judgeNameOf, oddsOf, type RecentDecision, recentDecisions, timeOf } from '../../src/display/recent'
+import { sentenceOf } from '../../src/display/sentence'
+import { joined, type Span, span } from '../../src/display/spans'
+import { openWindowsIn, windowLine } from '../../src/host/usage-limit'
 import type { DecisionLine } from '../../src/records/log'
+import { dialOf } from '../../src/routing/dial'
 import { thousands } from '../../src/text/counts'
-import { compact } from '../cache/care'
 import { projectLines } from '../session/project'
 import type { Plugin, Session } from '../session/state'
+import { compactSoon } from './offers'
+import { quotedPrompt, recallPrompts } from './prompts'
 import { drawSpans, type Ui } from './spans'
 
 const PANE = 'tiergear'
-const RECENT_DECISIONS = 8
+const RECENT_DECISIONS = 5
 const MAX_DECISIONS = 100
 const MAX_DELEGATIONS = 12
 // What a usual decision takes on one row.
@@ -69,28 +73,30 @@ function delegationsSection(ui: Ui, log: readonly string[]): RenderElement | fal
   return section(ui, 'Subagents', rows)
 }
 
-function decisionRows(ui: Ui, decisions: readonly DecisionLine[]): RenderElement[] {
-  return decisions.map(line => timedRow(ui, line.at, decisionSpans(line)))
+function decisionRows(ui: Ui, session: Session, decisions: readonly RecentDecision[]): RenderElement[] {
+  return decisions.map(({ line, saving }) => {
+    const sentence = span(line.failure ? 'warning' : 'plain', sentenceOf(line, saving))
+
+    return timedRow(ui, line.at, joined('\n', span('accent', quotedPrompt(session, line)), sentence))
+  })
 }
 
-function recentSection(ui: Ui, decisions: readonly DecisionLine[]): RenderElement | false {
-  const { Text } = ui
-  const rows = decisionRows(ui, decisions)
+function usageLines({ conversation }: Session): string[] {
+  const now = Date.now()
 
-  return section(ui, 'Recent decisions', rows.length > 0 ? rows : [<Text dimColor>None yet.</Text>])
+  return openWindowsIn(conversation.facts.windows ?? [], now)
+    .reverse()
+    .map(window => windowLine(window, now))
 }
 
-function conversationSection(
-  $: EngineInterface,
-  ui: Ui,
-  { conversation: { caches, facts } }: Session,
-): RenderElement | false {
+function conversationSection($: EngineInterface, ui: Ui, session: Session): RenderElement | false {
+  const { caches, facts } = session.conversation
   const { Box, Button, Text } = ui
   const cached = Math.max(0, ...Object.values(caches.entries).map(entry => entry?.tokens ?? 0))
   const row = (
     <Box columnGap={2} alignItems="center">
       <Text tabular>{`${thousands(facts.contextTokens ?? cached)} tokens`}</Text>
-      <Button key="compact" label="Compact" onPress={() => compact($)} />
+      <Button key="compact" label="Compact" onPress={() => compactSoon($, session)} />
     </Box>
   )
 
@@ -99,22 +105,27 @@ function conversationSection(
 
 /** Top to bottom. A pane above the prompt shows only its first rows, and the long list would push the rest out of sight. */
 async function sectionsOf($: EngineInterface, ui: Ui, session: Session): Promise<(RenderElement | false)[]> {
-  const decisions = recentDecisions(session.log.lines, MAX_DECISIONS)
-  const { isScreenReader } = await $.session.info()
+  const { conversation, log } = session
+  const decisions = recentDecisions(log.lines, MAX_DECISIONS)
+  const lines = decisions.map(({ line }) => line)
+  const [{ isScreenReader }] = await Promise.all([$.session.info(), recallPrompts($, session, lines)])
+  const rows = decisionRows(ui, session, decisions)
+  const savings = savingsLines(conversation.state.savings.ledger.totals, conversation.isShadow)
 
   return [
-    !session.conversation.isOn && section(ui, 'Off for this project', ['/tiergear on turns it back on.']),
-    section(ui, 'Project rules', projectLines(session)),
-    recentSection(ui, decisions.slice(0, RECENT_DECISIONS)),
-    verdictSection(ui, decisions, !isScreenReader),
+    !conversation.isOn && section(ui, 'Off for this project', ['/tiergear on turns it back on.']),
     section(
       ui,
-      'Savings',
-      savingsLines(session.conversation.state.savings.ledger.totals, session.conversation.isShadow),
+      `Savings (${dialOf(conversation.routing, conversation.policy)})`,
+      savings.length > 0 ? savings : ['None yet.'],
     ),
+    section(ui, 'Usage', usageLines(session)),
+    section(ui, 'Recent decisions', rows.length > 0 ? rows.slice(0, RECENT_DECISIONS) : ['None yet.']),
+    section(ui, 'Project rules', projectLines(session)),
+    verdictSection(ui, lines, !isScreenReader),
     conversationSection($, ui, session),
-    delegationsSection(ui, session.log.lines),
-    section(ui, 'Earlier decisions', decisionRows(ui, decisions.slice(RECENT_DECISIONS))),
+    delegationsSection(ui, log.lines),
+    section(ui, 'Earlier decisions', rows.slice(RECENT_DECISIONS)),
   ]
 }
 
@@ -139,7 +150,7 @@ export function watchPane(on: On, plugin: Plugin): void {
 
     return (
       <Box flexDirection="column" rowGap={1} paddingLeft={1}>
-        {session ? await sectionsOf($, ui, session) : recentSection(ui, [])}
+        {session ? await sectionsOf($, ui, session) : section(ui, 'Recent decisions', ['None yet.'])}
       </Box>
     )
   })

@@ -25,7 +25,16 @@ const home = mkdtempSync(join(tmpdir(), 'tiergear-bench-'))
 const cli = buildCli()
 
 function writeStatuses(): void {
-  const shown = { state: 'auto', tier: 'deep', model: 'opus', modelId: 'opus', effort: 'high', line: '' } as const
+  const shown = {
+    state: 'auto',
+    tier: 'deep',
+    model: 'opus',
+    modelId: 'opus',
+    effort: 'high',
+    saving: 1.2,
+    dial: 'balanced',
+    line: '',
+  } as const
   const textOf = (at: number): string => JSON.stringify({ session: `s${at}`, updatedAt: at, ...shown } satisfies Status)
   mkdirSync(pathsIn(home).status, { recursive: true })
   for (let at = 1; at <= STATUS_FILES; at++) writeFileSync(statusFile(home, `s${at}`), textOf(at))

@@ -1,6 +1,6 @@
 import { rate, rateBrief } from '../../src/judges/embedded/judge'
 import type { Question } from '../../src/judges/judge'
-import { rate as ratePersonally } from '../../src/judges/personal/adjust'
+import { personalJudge } from '../../src/judges/personal/adjust'
 import { emptyLayer } from '../../src/judges/personal/layer'
 import { isIrreversible } from '../../src/judges/risk'
 import { medianMilliseconds, millisecondsFor } from './median'
@@ -35,7 +35,7 @@ const QUESTIONS: Record<string, Question> = {
 const layer = { ...emptyLayer(), lessons: 1 }
 const TASKS: (readonly [string, () => unknown])[] = [
   ...Object.entries(QUESTIONS).map(([name, question]) => [name, () => rate(question)] as const),
-  ['in a conversation, with a personal layer', () => ratePersonally({ prompt: short, conversation }, layer)],
+  ['in a conversation, with a personal layer', () => personalJudge(layer)({ prompt: short, conversation })],
   ['a brief', () => rateBrief({ agent: 'Explore', description: 'Trace the export', prompt: reply })],
   ['risk in a short prompt', () => isIrreversible(short)],
   ['risk in a reply', () => isIrreversible(reply)],

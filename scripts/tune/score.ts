@@ -1,34 +1,39 @@
-import { type Effort, isAbove, type Tier } from '../../src/core/tiers'
-import type { Verdict } from '../../src/core/verdict'
+import { type Consult, consulting } from '../../src/conversation/prompt'
+import { isStronger } from '../../src/core/models'
+import { PROFILES } from '../../src/core/tables'
+import type { Tier } from '../../src/core/tiers'
+import { certainOf } from '../../src/core/verdict'
 import { NO_TOKENS } from '../../src/costs/tokens'
-import { savingOf, sumOf, type Totals } from '../../src/costs/totals'
+import { savingOf, sumOf } from '../../src/costs/totals'
+import { chosenByAuto } from '../../src/judges/choice'
+import { consultPanel } from '../../src/judges/consultation'
 import { embeddedAnswer } from '../../src/judges/embedded/judge'
-import type { Judge } from '../../src/judges/judge'
-import { Bill, newSums, type ReplaySums } from '../../src/replay/bill'
+import { HEALTHY } from '../../src/judges/health'
+import type { Judge, JudgeName } from '../../src/judges/judge'
 import { ReplayedSession, type TurnLine } from '../../src/replay/session'
+import { ReplaySums } from '../../src/replay/sums'
 import type { LoggedTurn, MainRequest } from '../../src/replay/transcript'
-import type { Rules } from '../../src/routing/policy'
+import { DEFAULT_OPTIONS, type RoutingOptions } from '../../src/routing/options'
 import { OWN } from '../on-opus'
 import { meanOf, rounded } from '../train/metrics'
+import type { JudgedExample } from '../train/out-of-fold'
+import { simulatedOpinion } from '../train/simulated'
 import { groupBy } from '../train/statistics'
 
 const CACHE_SECONDS = 3600
-/** A task's cost at each effort against medium: Opus 5.5 on CursorBench 4.0. */
-const EFFORT_COST: Record<Effort, number> = { low: 0.4, medium: 1, high: 1.36, xhigh: 2.4, max: 4.6 }
+const OPINION_USAGE = { input_tokens: 1500, output_tokens: 80 }
 
-type Logged = [seconds: number, context: number, output: number]
+export type LoggedCounts = [seconds: number, context: number, output: number]
 
 /** A labelled prompt, what a judge made of it, and the requests that its turn took, where the corpus has them. */
-export type Case = { session: string; prompt: string; tier: Tier; verdict?: Verdict; requests?: unknown[] }
-
-type Played = Case & { line: TurnLine; totals: Totals }
+export type Case = Pick<JudgedExample, 'id' | 'session' | 'prompt' | 'tier' | 'verdict' | 'requests'>
 
 /** A session on Opus with a one-hour cache. A turn with no record gets one small request, so that time moves on. */
 function turnsOf(cases: readonly Case[]): LoggedTurn[] {
   let [now, cached] = [0, 0]
 
   return cases.map(({ session, prompt: text, requests }, turn) => {
-    const logged = (requests as Logged[] | undefined) ?? [[now + 30, cached ? cached + 500 : 25_000, 200]]
+    const logged = (requests as LoggedCounts[] | undefined) ?? [[now + 30, cached ? cached + 500 : 25_000, 200]]
     const steps = logged.map(([seconds, context, output]): MainRequest => {
       const cacheRead = seconds - now < CACHE_SECONDS && cached <= context ? cached : 0
       const tokens = { ...NO_TOKENS, output, cacheRead, write1h: context - cacheRead }
@@ -45,48 +50,68 @@ function turnsOf(cases: readonly Case[]): LoggedTurn[] {
       }
     })
     const flags = { isTyped: true, isCommand: false, isAttended: true, isCounted: true }
-    const prompt = { session, id: `${turn}`, at: steps[0]?.at ?? 0, text, ...flags }
 
-    return { prompt, steps, reply: '' }
+    return { prompt: { session, id: `${turn}`, at: steps[0]?.at ?? 0, text, ...flags }, steps, reply: '' }
   })
 }
 
-export async function playAll(cases: readonly Case[], rules: Rules): Promise<Played[]> {
-  const played: Played[] = []
-  for (const conversation of groupBy(cases, each => each.session)) {
-    const tally: ReplaySums = newSums()
-    let verdict: Verdict | undefined
-    const judge: Judge = async () => embeddedAnswer(verdict)
-    const session = new ReplayedSession(rules, judge, new Bill(tally))
-    for (const [at, turn] of turnsOf(conversation).entries()) {
-      const each = conversation[at] as Case
-      verdict = each.verdict
-      tally.days.clear()
-      const result = await session.play(turn)
-      if (result) played.push({ ...each, line: result.line, totals: sumOf(tally.days.values()) })
-    }
+function judgesOf(each: Case, accuracy?: number): Consult {
+  const embedded: Judge = async () => embeddedAnswer(each.verdict)
+  if (!accuracy) return consulting(embedded)
+  const verdict = simulatedOpinion(each, accuracy, each.verdict ?? certainOf(each.tier))
+  const haiku: Judge = async () => ({ kind: 'verdict', judge: 'haiku', verdict, usage: OPINION_USAGE })
+  const panel = {
+    choice: chosenByAuto({}, false),
+    judgeNamed: (name: JudgeName) => (name === 'haiku' ? haiku : embedded),
+    clock: () => 0,
   }
 
-  return played
+  return inquiry => consultPanel(panel, { ...inquiry, health: HEALTHY, now: 0 })
 }
 
-const shareOf = (played: readonly Played[], test: (line: TurnLine) => boolean): number =>
-  meanOf(played, ({ line }) => test(line))
-
-export function figuresOf(played: readonly Played[]): Record<string, number> {
-  const totals = sumOf(played.map(each => each.totals))
-  const weighted = played.reduce(
-    (sum, { line, totals }) => sum + totals.routed * EFFORT_COST[line.effort ?? 'medium'],
-    0,
-  )
-  const deep = played.filter(({ tier, requests }) => requests && isAbove(tier, 'standard'))
+/** Plays the conversations through the product's own replay. With `accuracy`, a simulated Haiku gives second opinions. */
+export async function figuresOf(
+  cases: readonly Case[],
+  options: Partial<RoutingOptions>,
+  accuracy?: number,
+): Promise<Record<string, number>> {
+  const sums = new ReplaySums()
+  const lines = new Map<Case, TurnLine | undefined>()
+  let opinions = 0
+  const rules = [{ options: { ...DEFAULT_OPTIONS, ...options }, tables: PROFILES.default.claude }]
+  for (const conversation of groupBy(cases, each => each.session)) {
+    let consult: Consult
+    const session = new ReplayedSession(
+      { rules, consult: inquiry => consult(inquiry), doesHostCompactIdle: false },
+      sums,
+    )
+    for (const [at, turn] of turnsOf(conversation).entries()) {
+      const each = conversation[at] as Case
+      consult = judgesOf(each, accuracy)
+      const { line, answer } = (await session.play(turn)) ?? {}
+      lines.set(each, line)
+      if (answer?.judge === 'haiku') opinions += 1
+    }
+    session.close()
+  }
+  const totals = sumOf(sums.days.values())
+  const shareOf = (tiers: Tier[], test: (line?: TurnLine) => boolean): number =>
+    meanOf(
+      cases.filter(({ tier, requests }) => requests && tiers.includes(tier)),
+      each => test(lines.get(each)),
+    )
+  const isOnHaiku = (line?: TurnLine): boolean => line?.model === 'haiku'
 
   return {
     saving: rounded(savingOf(totals) / totals.own),
-    withEffort: rounded(1 - weighted / totals.own),
-    deepBelowOpus: shareOf(deep, ({ model }) => model === 'haiku' || model === 'sonnet'),
-    deepOnHaiku: shareOf(deep, ({ model }) => model === 'haiku'),
-    deepAtLow: shareOf(deep, ({ effort }) => effort === 'low'),
-    atMaxEffort: shareOf(played, ({ effort }) => effort === 'xhigh' || effort === 'max'),
+    withEffort: rounded((savingOf(totals) + totals.effort) / totals.own),
+    deepBelowOwn: shareOf(
+      ['deep', 'max'],
+      line => isStronger(OWN.model, line?.model ?? OWN.model) || line?.effort === 'low',
+    ),
+    deepOnHaiku: shareOf(['deep', 'max'], isOnHaiku),
+    standardOnHaiku: shareOf(['standard'], isOnHaiku),
+    trivialOnHaiku: shareOf(['trivial'], isOnHaiku),
+    opinions: rounded(opinions / cases.length),
   }
 }

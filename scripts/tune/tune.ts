@@ -1,17 +1,15 @@
 import { join } from 'node:path'
-import { PROFILES } from '../../src/core/tables'
 import { certainOf, THRESHOLDS } from '../../src/core/verdict'
 import { rate } from '../../src/judges/embedded/judge'
-import { DEFAULT_OPTIONS } from '../../src/routing/options'
+import { rounded } from '../../src/records/log'
+import { TOLERANCES } from '../../src/routing/dial'
+import { DIALS, type Dial } from '../../src/routing/options'
 import { type Example, readCorpus } from '../train/examples'
-import { judgeAll, judgeOutOfFold } from '../train/out-of-fold'
-import { type Case, figuresOf, playAll } from './score'
+import { type JudgedExample, judgeAll, judgeOutOfFold } from '../train/out-of-fold'
+import { judgeLearning } from '../train/simulated'
+import { type Case, figuresOf } from './score'
 
-async function score(cases: readonly Case[], switchModelWhenWorthIt = true): Promise<Record<string, number>> {
-  const options = { ...DEFAULT_OPTIONS, switchModelWhenWorthIt }
-
-  return figuresOf(await playAll(cases, { options, tables: PROFILES.default.claude }))
-}
+type Figures = Record<string, number>
 
 function labelled(example: Example): Case {
   const flags = { stuck: Number(example.stuck), follows: Number(example.follows), newTask: Number(!!example.newTask) }
@@ -19,32 +17,37 @@ function labelled(example: Example): Case {
   return { ...example, verdict: { ...certainOf(example.tier), ...flags } }
 }
 
-async function report(judged: readonly (Example & Case)[]): Promise<void> {
-  console.table({
-    'embedded judge': await score(judged),
-    'embedded judge, model held': await score(judged, false),
-    'the labels': await score(judged.map(labelled)),
-    'the labels, model held': await score(judged.map(labelled), false),
-  })
+/** Each dial with the judge alone, with simulated second opinions, with a simulated teacher, and with the labels. */
+async function report(judged: readonly JudgedExample[], taught: readonly JudgedExample[]): Promise<void> {
+  const rows: Record<string, Figures> = {}
+  for (const savings of DIALS) {
+    rows[savings] = await figuresOf(judged, { savings })
+    for (const accuracy of [0.65, 0.8])
+      rows[`${savings}, opinions ${accuracy}`] = await figuresOf(judged, { savings }, accuracy)
+    rows[`${savings}, learning`] = await figuresOf(taught, { savings })
+    rows[`${savings}, the labels`] = await figuresOf(judged.map(labelled), { savings })
+  }
+  console.table(rows)
 }
 
-/** The shipped thresholds, with one moved at a time. */
+/** The shipped limits, with one moved at a time. */
 async function sweep(judged: readonly Case[]): Promise<void> {
-  const shipped = THRESHOLDS.embedded
-  const covers = { trivial: [0.6, 0.9], quick: [0.5, 0.55, 0.75], standard: [0.75, 0.8, 0.9] }
-  const candidates = [
-    ['as shipped', shipped] as const,
-    ...Object.entries(covers).flatMap(([tier, shares]) =>
-      shares.map(
-        share => [`cover ${tier} ${share}`, { ...shipped, cover: { ...shipped.cover, [tier]: share } }] as const,
-      ),
-    ),
-    ...[0.2, 0.25, 0.3, 0.4, 0.5].map(mayBeDeep => [`mayBeDeep ${mayBeDeep}`, { ...shipped, mayBeDeep }] as const),
+  const limits: [Dial, Record<string, unknown>, string[]][] = [
+    ['careful', THRESHOLDS.embedded, ['mayBeDeep']],
+    ['careful', THRESHOLDS.embedded.cover, ['trivial', 'quick', 'standard']],
+    ['balanced', TOLERANCES.balanced, ['deep', 'standard', 'deepAtLowEffort']],
+    ['frugal', TOLERANCES.frugal, ['deep', 'standard', 'deepAtLowEffort', 'mishap']],
   ]
-  const rows: Record<string, unknown> = {}
-  for (const [name, thresholds] of candidates) {
-    THRESHOLDS.embedded = thresholds
-    rows[name] = await score(judged)
+  const rows: Record<string, Figures> = {}
+  for (const [savings, values, names] of limits) {
+    for (const name of names) {
+      const shipped = values[name] as number
+      for (const factor of [0.9, 1.1]) {
+        values[name] = shipped * factor
+        rows[`${savings} ${name} ${rounded(shipped * factor)}`] = await figuresOf(judged, { savings })
+      }
+      values[name] = shipped
+    }
   }
   console.table(rows)
 }
@@ -53,9 +56,10 @@ const [folder, set] = process.argv.slice(2)
 if (!folder || (set !== 'cv' && set !== 'dev'))
   throw new Error('usage: tsx scripts/tune/tune.ts <corpus folder> cv|dev')
 
-if (set === 'dev') await report(judgeAll(readCorpus(join(folder, 'dev.jsonl')), rate))
+const examples = readCorpus(join(folder, set === 'dev' ? 'dev.jsonl' : 'train.jsonl'))
+if (set === 'dev') await report(judgeAll(examples, rate), judgeLearning(examples, rate))
 else {
-  const judged = judgeOutOfFold(readCorpus(join(folder, 'train.jsonl')))
-  await report(judged)
+  const judged = judgeOutOfFold(examples)
+  await report(judged, judgeOutOfFold(examples, judgeLearning))
   await sweep(judged)
 }

@@ -13,6 +13,7 @@ export function byHand(conversation: Conversation, event: HandEvent, turn?: Turn
   // The first prompt after manual ends is the task that the judge reads.
   if (event.kind === 'manual') state.memory = NO_MEMORY
   if (event.kind === 'pick') state.memory = withPick(state.memory, event.tier)
+  if (event.kind === 'pick' && !turn) conversation.learning.picked = event.tier
   if (event.kind === 'manual' || event.kind === 'pick') state.failures = NO_FAILURES
   turn?.changedByHand(event)
   // While a turn runs, what is shown waits for a request to carry the change.

@@ -1,22 +1,25 @@
-import { type ModelName, type ShortName, shortNameOf } from '../core/models'
+import { type ModelName, shortNameOf } from '../core/models'
 import type { Route, Sent } from '../core/routes'
 import { assumedWarm, type Caches } from '../costs/cache'
-import { isLosing, type Ledger, mainTwinOf, withMainTwin, withOverhead } from '../costs/ledger'
+import { isLosing, type Ledger, type Purpose, withOverhead } from '../costs/ledger'
 import { plus, TOTAL_NAMES, type Totals } from '../costs/totals'
 import { lossNotice } from '../costs/wording'
 import { type Failures, NO_FAILURES } from '../host/failures'
 import type { StandingEfforts } from '../host/settings'
+import type { UsageWindow } from '../host/usage-limit'
 import { judgeCost } from '../judges/cost'
 import type { JudgeCall } from '../judges/judge'
 import { type Memory, NO_MEMORY } from '../judges/memory'
 import { type DecisionLine, type LogLine, rounded } from '../records/log'
 import type { SavingsLine } from '../records/savings-line'
 import type { SessionRecord } from '../records/session-record'
+import { isSpent } from '../routing/account'
 import { type Decided, decide } from '../routing/decide'
 import type { Decision, RoutingEvent } from '../routing/events'
 import type { Policy, Rules, Situation } from '../routing/policy'
 import { resolve } from '../routing/resolver'
 import { FRESH, type RoutingState } from '../routing/state'
+import { Learning } from './learning'
 import { type Savings, savingsSince } from './savings'
 
 /** What the adapter keeps up to date about the session. */
@@ -24,6 +27,11 @@ export type Facts = Omit<Situation, 'now' | 'caches'> & {
   /** tiergear may put words of its own into the conversation, which is safe only at a terminal. */
   maySpeak?: boolean
   standingEfforts?: StandingEfforts
+  windows?: readonly UsageWindow[]
+  hasBackgroundWork?: boolean
+  /** Claude Code can be made to ask another model than the own for its summary. */
+  mayChooseWriter?: boolean
+  doesHostCompactIdle?: boolean
 }
 
 /** Everything that a conversation knows. Plain JSON. */
@@ -36,8 +44,14 @@ export type ConversationState = {
   decision?: Decision
   /** What the last request went out with, until a decision between turns outdates it. */
   lastSent?: Sent
-  /** The model that answered last. */
-  lastModel?: ShortName
+  /** What the last request went out with, whatever has been decided since, and the same when the last decision was made. */
+  lastRun?: Sent
+  runBefore?: Sent
+  lastTurn?: { endedAt: number; isAsking: boolean; isAtTaskEnd: boolean }
+  /** No compaction is offered or made until the conversation is larger than this. */
+  compactAbove?: number
+  /** How many typed prompts have been judged, and how many of them by Haiku too. */
+  judged: { prompts: number; twice: number }
   /** The notices that have been given. */
   told: string[]
 }
@@ -51,7 +65,15 @@ export type Setup = {
 }
 
 export function newConversationState(facts: Facts, savings: Savings = savingsSince(0)): ConversationState {
-  return { facts, routing: FRESH, memory: NO_MEMORY, failures: NO_FAILURES, savings, told: [] }
+  return {
+    facts,
+    routing: FRESH,
+    memory: NO_MEMORY,
+    failures: NO_FAILURES,
+    savings,
+    judged: { prompts: 0, twice: 0 },
+    told: [],
+  }
 }
 
 /** One conversation, driven alike by the hooks, `replay`, `launch` and the tests. */
@@ -60,6 +82,7 @@ export class Conversation {
   isOn = true
   /** What the user is still to be told. */
   readonly untold: string[] = []
+  readonly learning = new Learning()
 
   constructor(
     readonly setup: Setup,
@@ -75,7 +98,7 @@ export class Conversation {
   }
 
   get caches(): Caches {
-    return mainTwinOf(this.state.savings.ledger).real
+    return this.state.savings.ledger.main.real
   }
 
   get policy(): Policy {
@@ -96,30 +119,52 @@ export class Conversation {
     return this.isOn && !this.isShadow
   }
 
+  /** A call that tiergear can do without is not made near a usage limit. */
+  get mayAskHaiku(): boolean {
+    return !this.facts.isNearLimit && !isSpent(this.facts, 'haiku', this.setup.clock())
+  }
+
   /** What the next request would run on. */
   get route(): Route {
     return resolve(this.routing, this.policy)
   }
 
   get record(): SessionRecord {
-    const { routing, facts, memory, savings } = this.state
+    const { routing, facts, memory, savings, compactAbove } = this.state
     const { ownModel, blocked } = facts
-    const twin = mainTwinOf(savings.ledger)
+    const twin = savings.ledger.main
 
-    return { format: 2, savedAt: this.setup.clock(), routing, ownModel, blocked, twin, taskAge: memory.taskAge }
+    return {
+      format: 2,
+      savedAt: this.setup.clock(),
+      routing,
+      ownModel,
+      blocked,
+      twin,
+      taskAge: memory.taskAge,
+      compactAbove,
+    }
   }
 
-  restore({ routing, blocked, twin }: SessionRecord): void {
-    this.state.routing = routing
+  restore({ routing, blocked, twin, compactAbove, savedAt }: SessionRecord): void {
+    Object.assign(this.state, {
+      routing,
+      compactAbove,
+      lastRun: routing.session.hasSent && {
+        ...routing.session.standing,
+        model: routing.session.standing.model ?? this.facts.ownModel,
+      },
+      lastTurn: { endedAt: savedAt, isAsking: false, isAtTaskEnd: false },
+    })
     this.facts.blocked = blocked
-    this.book(ledger => withMainTwin(ledger, twin))
+    this.book(ledger => ({ ...ledger, main: twin }))
   }
 
   /** Puts an event through the engine, and logs what it decides if `by` says whose doing that is. */
   apply(event: RoutingEvent, by?: DecisionLine['by']): Decided {
     const decided = decide(this.routing, event, this.policy)
     this.state.routing = decided.state
-    if (decided.decision) this.state.decision = decided.decision
+    if (decided.decision) Object.assign(this.state, { decision: decided.decision, runBefore: this.state.lastRun })
     if (decided.decision && by) this.log(this.lineFor(decided.decision, by))
 
     return decided
@@ -129,7 +174,16 @@ export class Conversation {
     const confidence = decision.confidence && rounded(decision.confidence)
     const [at, own] = [this.setup.clock(), shortNameOf(this.facts.ownModel)]
 
-    return { type: 'decision', at, by, ...decision, confidence, own, isShadow: this.isShadow || undefined }
+    return {
+      type: 'decision',
+      at,
+      by,
+      ...decision,
+      confidence,
+      chance: undefined,
+      own,
+      isShadow: this.isShadow || undefined,
+    }
   }
 
   log<Line extends LogLine>(line: Line): void {
@@ -152,9 +206,9 @@ export class Conversation {
     return plus(savings.ledger.totals, before, -1)
   }
 
-  bookJudges(calls: readonly JudgeCall[]): Totals {
+  bookJudges(calls: readonly JudgeCall[], purpose: Purpose = 'routing'): Totals {
     return this.book(ledger =>
-      calls.reduce((booked, call) => withOverhead(booked, judgeCost(call), call.usage !== undefined), ledger),
+      calls.reduce((booked, call) => withOverhead(booked, judgeCost(call), purpose, call.usage !== undefined), ledger),
     )
   }
 
@@ -178,8 +232,8 @@ export class Conversation {
   ranUnrouted(model: ModelName): void {
     this.apply({ kind: 'ranUnrouted' })
     const caches = assumedWarm(model, this.setup.clock())
-    this.book(ledger => withMainTwin(ledger, { real: caches, imagined: caches }))
-    Object.assign(this.state, { lastModel: shortNameOf(model), decision: undefined, lastSent: undefined })
+    this.book(ledger => ({ ...ledger, main: { real: caches, imagined: caches } }))
+    Object.assign(this.state, { decision: undefined, lastSent: undefined, lastRun: undefined })
     this.facts.ownEffort = undefined
   }
 }

@@ -19,7 +19,14 @@ export type StepPlan = {
 
 export type ToolUse = { name: string; input: unknown }
 
-export type Reply = { model: ModelName; tokens: Tokens; toolUses: readonly ToolUse[]; stopReason?: string | null }
+/** `ownTokens` is what it took without tiergear, which only a replay knows. */
+export type Reply = {
+  model: ModelName
+  tokens: Tokens
+  ownTokens?: Tokens
+  toolUses: readonly ToolUse[]
+  stopReason?: string | null
+}
 
 /** A busy route is tried again in five minutes, and a broken one never in this session. */
 export type RouteFault = 'busy' | 'broken'

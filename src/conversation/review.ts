@@ -49,7 +49,8 @@ async function reviewOf(subagent: Subagent, report: string, { complete, redact }
     redact,
   )
   const { usage, model = 'haiku' } = review
-  if (usage) subagent.charge(conversation.book(ledger => withOverhead(ledger, priceOf(model, tokensOf(usage)), true)))
+  if (usage)
+    subagent.charge(conversation.book(ledger => withOverhead(ledger, priceOf(model, tokensOf(usage)), 'subagents')))
 
   return review
 }

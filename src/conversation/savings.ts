@@ -1,5 +1,5 @@
 import { isLosing, type Ledger, NEW_LEDGER } from '../costs/ledger'
-import { NO_TOTALS, type Totals } from '../costs/totals'
+import { NO_TOTALS, sumOf, type Totals } from '../costs/totals'
 import { parseLogLine } from '../records/log'
 import { isSavingsLine } from '../records/savings-line'
 
@@ -14,5 +14,5 @@ export function savingsSince(since: number, totals: Totals = NO_TOTALS): Savings
 export function savingsIn(log: readonly string[], now: number): Savings {
   const line = parseLogLine(log.findLast(text => text.includes('"type":"savings"')) ?? '')
 
-  return isSavingsLine(line) ? savingsSince(line.since, line.totals) : savingsSince(now)
+  return isSavingsLine(line) ? savingsSince(line.since, sumOf([line.totals])) : savingsSince(now)
 }

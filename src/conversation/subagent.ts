@@ -150,7 +150,7 @@ export class Subagent extends Loop {
     this.record({ type: 'fallback', obstacle, ...this.course.own })
   }
 
-  protected took({ tokens }: Reply, ran: Sent, own: Sent): void {
+  protected took({ tokens, ownTokens }: Reply, ran: Sent, own: Sent): void {
     const { conversation, spawned } = this
     spawned.contextTokens = promptSize(tokens) + tokens.output
     if (!conversation.mayAct) return
@@ -158,7 +158,7 @@ export class Subagent extends Loop {
     this.hasRunBelow ||= spawned.isRouted && isHigher(expected, ran)
     this.answeredBy = ran.model
     const request = { ...ran, at: conversation.setup.clock(), tokens }
-    this.charge(conversation.book(ledger => withRequest(ledger, spawned.id, request, own)))
+    this.charge(conversation.book(ledger => withRequest(ledger, spawned.id, request, { ...own, tokens: ownTokens })))
   }
 
   /** Only the first request shows the effort that the subagent would have had, so its course is set there. */

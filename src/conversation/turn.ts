@@ -4,14 +4,26 @@ import { certainOf, isFollowUp, type Verdict } from '../core/verdict'
 import { MAIN_LOOP, withRequest } from '../costs/ledger'
 import { promptSize } from '../costs/tokens'
 import { editedPath, NO_FAILURES, type ToolReport, tally } from '../host/failures'
-import type { Answer } from '../judges/judge'
-import { NO_MEMORY, questionOf, remember } from '../judges/memory'
+import { asksSomething, handsWorkIn, mayReportLater, notificationIn, planAcceptedIn } from '../host/work'
+import type { Hearing } from '../judges/consultation'
+import { rate } from '../judges/embedded/judge'
+import { offerIn } from '../judges/embedded/signals'
+import type { Answer, Question } from '../judges/judge'
+import { NO_MEMORY, questionOf, remember, verdictBehind, withLaunch } from '../judges/memory'
+import type { Teacher } from '../judges/personal/learn'
+import { isIrreversible } from '../judges/risk'
 import type { DecisionLine } from '../records/log'
+import { toleranceOf } from '../routing/dial'
 import type { Decision, HandEvent } from '../routing/events'
-import { isModelAtStake, judgeFor } from '../routing/prompt-rules'
+import { judgeFor } from '../routing/prompt-rules'
+import { noteReturn, noteSize } from './between-turns'
 import type { Conversation } from './conversation'
 import { Loop, type Reply, type StepPlan } from './loop'
-import { type Consult, detailsOf, type Hearing, type Inquiry, type Prompt } from './prompt'
+import { type Consult, detailsOf, type Inquiry, type Prompt } from './prompt'
+import { SECOND_OPINION, stakeOf } from './stake'
+
+/** A session waits for a second opinion on at most one prompt in so many. */
+const PROMPTS_PER_OPINION = 4
 
 const STOP_AND_ASK =
   'tiergear: this keeps failing and there is no higher effort to give it. Do not try again. Tell the user what you tried and what still fails, and ask how to go on.'
@@ -22,22 +34,26 @@ export class Turn extends Loop {
   answer?: Answer
   /** The next request's model is a skill's or Claude Code's fallback, and is left alone. */
   isForeignStep = false
-  /** Until it is decided, a typed turn runs as it would without tiergear, and not on the last prompt's route. */
-  private isUndecided: boolean
+  /** Until it is decided, a turn runs as it would without tiergear, and not on the last prompt's route. */
+  private isUndecided = true
   private verdict?: Verdict
+  private asked?: Question
+  /** The embedded judge has been told this turn's tier. */
+  private isTaught = false
   /** The prompt's decision, logged once its first request shows what was really sent. */
   private pendingLine?: DecisionLine
   private requests = 0
   private readonly tools = new Set<string>()
   private readonly filesEdited = new Set<string>()
   private isToldToStop = false
+  private hasHandedIn = false
+  private acceptedPlan?: string
 
   constructor(
     conversation: Conversation,
     readonly prompt: Prompt,
   ) {
     super(conversation)
-    this.isUndecided = prompt.isTyped
   }
 
   /** The user changed the route by hand, and no request has carried that yet. */
@@ -45,17 +61,35 @@ export class Turn extends Loop {
     return this.isChangeDue && this.sent !== undefined
   }
 
-  /** What to ask a judge. Undefined when no answer could change anything. */
+  /** As it stood when the turn began. */
+  private get question(): Question {
+    const { state } = this.conversation
+    const { text, body } = this.prompt
+    this.asked ??= questionOf(
+      body ? `${text}\n\n${body}` : text,
+      state.memory,
+      state.decision ?? {},
+      state.failures.count,
+    )
+
+    return this.asked
+  }
+
+  /** What to ask a judge. Undefined when no answer could change anything, or the prompt only reports on earlier work. */
   get inquiry(): Inquiry | undefined {
     const { state, routing, policy } = this.conversation
-    const allowed = this.prompt.isTyped ? judgeFor(routing, policy, this.prompt) : 'none'
-    if (allowed === 'none') return undefined
+    const { text, isTyped } = this.prompt
+    const allowed = judgeFor(routing, policy, { ...this.prompt, isUntyped: !isTyped })
+    const isInBudget = state.judged.twice * PROMPTS_PER_OPINION <= state.judged.prompts
+    if (allowed === 'none' || (!isTyped && notificationIn(text))) return undefined
 
     return {
-      question: questionOf(this.prompt.text, state.memory, state.decision ?? {}, state.failures.count),
+      question: this.question,
+      embedded: this.conversation.learning.judge,
       isEmbeddedOnly: allowed === 'embedded',
       isFirstTurn: !routing.session.hasSent,
-      isModelAtStake: isModelAtStake(routing, policy),
+      isWorthAsking: own =>
+        this.conversation.mayAskHaiku && isInBudget && stakeOf(own, routing, policy) >= SECOND_OPINION.leastStake,
     }
   }
 
@@ -71,25 +105,44 @@ export class Turn extends Loop {
   take(hearing: Hearing | undefined, requirement?: Requirement): Decision | undefined {
     const { conversation, prompt } = this
     const { state } = conversation
-    const { isTyped, isCommand, marker, isUltrathink } = prompt
-    if (!isTyped) return undefined
+    const { text, isTyped, isCommand, marker, model, row = '', isUltrathink } = prompt
+    const notification = isTyped ? undefined : notificationIn(text)
+    noteReturn(conversation)
     this.answer = hearing?.answer
     if (hearing) conversation.bookJudges(hearing.calls)
+    if (isTyped && conversation.isDeciding) this.learnFrom(hearing)
 
-    const verdict = this.answer?.kind === 'verdict' ? this.answer.verdict : (this.answer?.kind ?? 'skipped')
-    const { decision } = conversation.apply({ kind: 'prompt', verdict, isCommand, marker, isUltrathink, requirement })
-    const line = decision && conversation.lineFor(decision, marker || isUltrathink ? 'manual' : 'judge')
-    this.pendingLine = line && { ...line, ...(hearing && detailsOf(hearing)) }
+    const heard = this.answer?.kind === 'verdict' ? this.answer.verdict : (this.answer?.kind ?? 'skipped')
+    const verdict = (notification && verdictBehind(state.memory, notification.toolUseId)) ?? heard
+    const event = {
+      kind: 'prompt',
+      verdict,
+      isUntyped: !isTyped,
+      isCommand,
+      marker,
+      model,
+      isUltrathink,
+      isIrreversible: !notification && isIrreversible(this.question.prompt),
+      isOfferIrreversible: isIrreversible(offerIn(state.memory.exchanges.at(-1)?.reply ?? '')),
+      requirement,
+    } as const
+    const { decision } = conversation.apply(event)
+    const line =
+      decision && conversation.lineFor(decision, marker || isUltrathink ? 'manual' : isTyped ? 'judge' : 'rule')
+    this.pendingLine = line && { ...line, row, ...(hearing && detailsOf(hearing)) }
     // A marker stands in for the judge's verdict, so that a follow-up inherits its tier.
     this.verdict = marker ? certainOf(marker) : typeof verdict === 'string' ? undefined : verdict
     this.isUndecided = false
-    if (!this.verdict || !isFollowUp(this.verdict)) state.failures = NO_FAILURES
+    if (isTyped && (!this.verdict || !isFollowUp(this.verdict))) state.failures = NO_FAILURES
 
     return decision
   }
 
   changedByHand(event: HandEvent): void {
-    if (event.kind === 'pick') this.verdict = certainOf(event.tier)
+    if (event.kind === 'pick') {
+      this.verdict = certainOf(event.tier)
+      if (this.prompt.isTyped) this.teach(this.verdict, 'person')
+    }
     this.isChangeDue = true
     this.isUndecided = false
   }
@@ -97,13 +150,13 @@ export class Turn extends Loop {
   /** Counts a tool call, and the next step carries any rise. Returns what Claude is to be told with its result. */
   toolRan(report: ToolReport): string | undefined {
     const { conversation } = this
+    const { state } = conversation
+    if (mayReportLater(report)) state.memory = withLaunch(state.memory, report.id, this.verdict)
+    this.hasHandedIn = handsWorkIn(report) || (this.hasHandedIn && !editedPath(report.tool, report.input))
     if (!conversation.isDeciding) return undefined
-    const { failures, signal } = tally(
-      conversation.state.failures,
-      report,
-      conversation.setup.rules.options.stuckFailures,
-    )
-    conversation.state.failures = failures
+    this.acceptedPlan = planAcceptedIn(report)?.text ?? this.acceptedPlan
+    const { failures, signal } = tally(state.failures, report, conversation.setup.rules.options.stuckFailures)
+    state.failures = failures
     const reason =
       signal &&
       conversation.apply({ kind: signal, isModelOnly: !conversation.facts.maySpeak }, 'failures').decision?.reason
@@ -120,15 +173,48 @@ export class Turn extends Loop {
     if (this.pendingLine) conversation.log(this.pendingLine)
     if (this.isChangeDue) state.lastSent = undefined
     conversation.apply({ kind: 'turnEnded' })
+    state.lastTurn = {
+      endedAt: conversation.setup.clock(),
+      isAsking: asksSomething(reply),
+      isAtTaskEnd: this.hasHandedIn,
+    }
     if (state.routing.session.isManual) state.memory = NO_MEMORY
     else if (prompt.text && !(this.isUndecided && requests === 0)) {
       const work = { tools: [...this.tools], requests, filesEdited: this.filesEdited.size }
+      if (prompt.isTyped && !this.isTaught && verdict?.isEmbedded && reply)
+        conversation.learning.keep({ question: this.question, reply, ...work })
       state.memory = remember(state.memory, { prompt: prompt.text, isTyped: prompt.isTyped, reply, verdict, ...work })
     }
     conversation.logSavings()
   }
 
+  private teach(taught: Verdict, teacher: Teacher): void {
+    this.conversation.learning.teach(this.question, taught, teacher)
+    this.isTaught = true
+  }
+
+  private learnFrom(hearing: Hearing | undefined): void {
+    const { learning, state } = this.conversation
+    const named = this.prompt.marker ?? learning.picked
+    learning.picked = undefined
+    if (named) this.teach(certainOf(named), 'person')
+    else if (hearing?.opinion) this.teach(hearing.opinion, 'judge')
+    state.judged.prompts += 1
+    if (hearing && hearing.calls.length > 1) state.judged.twice += 1
+  }
+
+  /** The plan is the work from here on, and the planning's route says nothing of it. */
+  private judgePlan(plan: string): void {
+    const { conversation } = this
+    this.acceptedPlan = undefined
+    if (!toleranceOf(conversation.routing, conversation.policy)) return
+    this.verdict = rate({ prompt: plan })
+    this.isChangeDue = true
+    conversation.apply({ kind: 'planAccepted', verdict: this.verdict, isIrreversible: isIrreversible(plan) }, 'rule')
+  }
+
   protected routeFor(): Route {
+    if (this.acceptedPlan && this.conversation.facts.mode !== 'plan') this.judgePlan(this.acceptedPlan)
     const { route } = this.conversation.apply({ kind: 'step' }, 'rule')
     const applied = this.isForeignStep || this.isUndecided ? {} : route
     if (this.pendingLine) this.conversation.log({ ...this.pendingLine, model: applied.model, effort: applied.effort })
@@ -139,23 +225,27 @@ export class Turn extends Loop {
 
   protected override sending(plan: StepPlan): void {
     super.sending(plan)
-    this.conversation.state.lastSent = plan.sent
+    Object.assign(this.conversation.state, { lastSent: plan.sent, lastRun: plan.sent })
   }
 
   protected giveUp(): void {
     this.conversation.apply({ kind: 'routeFailed' }, 'rule')
   }
 
-  protected took({ tokens, toolUses, stopReason }: Reply, ran: Sent, own: Sent): void {
+  protected took({ tokens, ownTokens, toolUses, stopReason }: Reply, ran: Sent, own: Sent): void {
     const { conversation } = this
     const request = { ...ran, at: conversation.setup.clock(), tokens }
     conversation.book(ledger => {
-      const booked = withRequest(ledger, MAIN_LOOP, request, own)
+      const booked = withRequest(ledger, MAIN_LOOP, request, {
+        ...own,
+        tokens: ownTokens,
+        isOpening: this.requests === 0,
+      })
 
-      return conversation.mayAct ? booked : { ...ledger, twins: booked.twins }
+      return conversation.mayAct ? booked : { ...ledger, main: booked.main }
     })
-    Object.assign(conversation.state, { lastSent: ran, lastModel: shortNameOf(ran.model) })
-    conversation.facts.contextTokens = promptSize(tokens) + tokens.output
+    Object.assign(conversation.state, { lastSent: ran, lastRun: ran })
+    noteSize(conversation, promptSize(tokens) + tokens.output)
     this.requests += 1
     for (const { name, input } of toolUses) {
       this.tools.add(name)

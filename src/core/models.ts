@@ -32,6 +32,8 @@ export type KnownModel = {
   /** Effort travels with a message, so changing it keeps the cache, and a step with no message cannot change it. */
   hasEffortPerMessage: boolean
   hasAutoMode: boolean
+  /** What fast mode multiplies the price by. Absent where there is none. */
+  fastFactor?: number
 }
 
 type Traits = Omit<KnownModel, 'family' | 'name' | 'prices'>
@@ -74,23 +76,23 @@ export const MODELS: readonly KnownModel[] = [
   row('sonnet', '4', [3, 15, 0.3], WITHOUT_EFFORT),
   row('sonnet', '3.7', [3, 15, 0.3], WITHOUT_EFFORT),
   row('sonnet', '3.5', [3, 15, 0.3], WITHOUT_EFFORT),
-  row('opus', '5.6', [4, 20, 0.2], CURRENT),
-  row('opus', '5.5', [4, 20, 0.2], CURRENT),
-  row('opus', '5', [5, 25, 0.5], PREVIOUS),
-  row('opus', '4.8', [5, 25, 0.5], PREVIOUS),
-  row('opus', '4.7', [5, 25, 0.5], { ...PREVIOUS, defaultEffort: 'xhigh' }),
-  row('opus', '4.6', [5, 25, 0.5], WITHOUT_XHIGH),
+  row('opus', '5.6', [4, 20, 0.2], { ...CURRENT, fastFactor: 2 }),
+  row('opus', '5.5', [4, 20, 0.2], { ...CURRENT, fastFactor: 2 }),
+  row('opus', '5', [5, 25, 0.5], { ...PREVIOUS, fastFactor: 2 }),
+  row('opus', '4.8', [5, 25, 0.5], { ...PREVIOUS, fastFactor: 2 }),
+  row('opus', '4.7', [5, 25, 0.5], { ...PREVIOUS, defaultEffort: 'xhigh', fastFactor: 6 }),
+  row('opus', '4.6', [5, 25, 0.5], { ...WITHOUT_XHIGH, fastFactor: 6 }),
   row('opus', '4.5', [5, 25, 0.5], { ...WITHOUT_EFFORT, efforts: ['low', 'medium', 'high'] }),
   row('opus', '4.1', [15, 75, 1.5], WITHOUT_EFFORT),
   row('opus', '4', [15, 75, 1.5], WITHOUT_EFFORT),
-  row('fable', '5.2', [8, 40, 0.2], CURRENT),
+  row('fable', '5.2', [8, 40, 0.2], { ...CURRENT, fastFactor: 2 }),
   row('fable', '5.1', [10, 50, 0.25], { ...CURRENT, defaultEffort: 'high' }),
   row('fable', '5', [10, 50, 1], PREVIOUS),
 ]
 
 const FAMILY_AND_VERSION = /(haiku|sonnet|opus|fable)(?:-(\d{1,2})(?!\d)(?:[-.](\d{1,2})(?!\d))?)?/i
-/** Before the fourth generation the version came first: `claude-3-5-haiku`. */
-const VERSION_FIRST = /claude-(3(?:[-.]\d)?)-(haiku|sonnet|opus)/i
+/** The version came first before the fourth generation, and still does at some gateways: `claude-4.6-opus`. */
+const VERSION_FIRST = /claude-(\d(?:[-.]\d)?)-(haiku|sonnet|opus|fable)/i
 const MAX_IDS_REMEMBERED = 1000
 
 type Identity = { family?: Alias; model?: KnownModel }
@@ -142,3 +144,10 @@ export const stronger = (one: ModelName, other: ModelName): ModelName => (isStro
 export const weaker = (one: ModelName, other: ModelName): ModelName => (isStronger(one, other) ? other : one)
 
 export const isSameFamily = (one: string, other: string): boolean => shortNameOf(one) === shortNameOf(other)
+
+/** `Opus`, for a sentence. An id of no known family is left as it is. */
+export function titleOf(model: string): string {
+  const family = familyOf(model)
+
+  return family ? `${family.charAt(0).toUpperCase()}${family.slice(1)}` : model
+}

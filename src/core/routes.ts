@@ -9,9 +9,9 @@ export type Route = Partial<Sent> & { tier?: Tier }
 
 /**
  * What a repository's rules ask for the work in hand: a floor by word or path, a stage's floor, and a ticket's own
- * `Model:` and `Effort:` lines.
+ * `Model:` and `Effort:` lines. `rule` is the word, path or stage that was met, as the project's file spells it.
  */
-export type Requirement = Partial<Sent> & { tier?: Tier; stage?: Tier }
+export type Requirement = Partial<Sent> & { tier?: Tier; stage?: Tier; rule?: string }
 
 /** `opus/high`; `haiku/-` for a model without effort; the effort alone while the model is not known. */
 export function pairOf({ model, effort }: { model?: string; effort?: string }): string {
@@ -25,5 +25,8 @@ export function isHigher(one: Sent, other: Sent): boolean {
   return (strengthOf(one.model) - strengthOf(other.model) || rank(one) - rank(other)) > 0
 }
 
-export const unlessEmpty = (requirement: Requirement): Requirement | undefined =>
-  Object.values(requirement).some(Boolean) ? requirement : undefined
+export function unlessEmpty(requirement: Requirement): Requirement | undefined {
+  const { tier, stage, model, effort } = requirement
+
+  return tier || stage || model || effort ? requirement : undefined
+}

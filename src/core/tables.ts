@@ -12,6 +12,8 @@ export type AgentTables = {
   models: Record<Tier, ModelName>
   /** Table B: each model's effort by tier, keyed by id or family. */
   effort: Record<string, EffortRow>
+  /** The cells that the user's own file sets, as `quick` in table A and `opus.quick` in table B. */
+  given?: readonly string[]
 }
 export type Tables = Record<Agent, AgentTables>
 
@@ -71,3 +73,8 @@ export function effortRowOf(tables: AgentTables, model: string): EffortRow {
 
   return (key && tables.effort[key]) || UP_TO_HIGH
 }
+
+export const isModelGiven = ({ given }: AgentTables, tier: Tier): boolean => given?.includes(tier) === true
+
+export const isEffortGiven = ({ given }: AgentTables, model: string, tier: Tier): boolean =>
+  [model.toLowerCase(), familyOf(model)].some(name => given?.includes(`${name}.${tier}`))

@@ -1,8 +1,11 @@
 import { rankOf, TIERS, type Tier } from './tiers'
 
+/** The chance of each tier. */
+export type Odds = Record<Tier, number>
+
 /** What a judge makes of a prompt. Every number is a probability, and `tiers` sums to 1. */
 export type Verdict = {
-  tiers: Record<Tier, number>
+  tiers: Odds
   /** The person says that the last attempt failed or was wrong. */
   stuck: number
   /** The message alone does not show the work: an approval, "continue", an answer to a question. */
@@ -73,8 +76,8 @@ export const THRESHOLDS: Record<'embedded' | 'others', Thresholds> = {
   // Chosen by cross-validation: see docs/savings.md. Quick against standard is only a matter of effort, so it takes less.
   embedded: {
     ...UNMEASURED,
-    cover: { ...UNMEASURED.cover, quick: 0.6, standard: 0.85 },
-    mayBeDeep: 0.35,
+    cover: { ...UNMEASURED.cover, quick: 0.6, standard: 0.9 },
+    mayBeDeep: 0.16,
     newTask: 0.5,
     mayBeNewTask: 0.2,
   },
@@ -87,6 +90,8 @@ export const thresholdsFor = (verdict: Verdict): Thresholds => THRESHOLDS[verdic
 export const meets = (chance: number, threshold: number): boolean => chance >= threshold - 1e-9
 
 export const isFollowUp = (verdict: Verdict): boolean => meets(verdict.follows, thresholdsFor(verdict).follows)
+/** For what is costly to miss, half the evidence will do. */
+export const mayFollow = (verdict: Verdict): boolean => meets(verdict.follows, thresholdsFor(verdict).follows / 2)
 export const isNewTask = (verdict: Verdict): boolean => meets(verdict.newTask, thresholdsFor(verdict).newTask)
 export const mayBeNewTask = (verdict: Verdict): boolean => meets(verdict.newTask, thresholdsFor(verdict).mayBeNewTask)
 export const mayBeDeep = (verdict: Verdict): boolean =>

@@ -2,17 +2,23 @@ import { type ShortName, shortNameOf, traitsOf } from '../core/models'
 import type { Sent } from '../core/routes'
 import type { Effort } from '../core/tiers'
 import { HOUR_MS, MINUTE_MS } from '../core/time'
-import { cachedSize, NO_TOKENS, type Tokens } from './tokens'
+import { cachedSize, estimatedPriceOf, NO_TOKENS, type Tokens } from './tokens'
 
 /** A request that reads this much of what was waiting for it has found the conversation unchanged. */
 const HIT_SHARE = 0.85
 /** Below this the API may not cache at all, so a miss proves nothing. */
 const MIN_CACHED_TOKENS = 4096
 
+/** The API looks 20 positions back for an entry, which is this many requests with text, a tool call and its result. */
+export const LOOKBACK_REQUESTS = 4
+/** The user waits for each call of a bridge, so there are few, and each has to save this many dollars. */
+const MAX_BRIDGES = 12
+const LEAST_SAVED_BY_BRIDGE = 0.005
+
 export type SentRequest = Sent & { at: number; tokens: Tokens }
 
-/** What the last request on a model left behind. */
-export type CacheEntry = { at: number; tokens: number; effort?: Effort }
+/** What the last request on a model left behind. `behind` counts the requests that have since gone to other models. */
+export type CacheEntry = { at: number; tokens: number; effort?: Effort; behind?: number; isBridged?: boolean }
 
 /** One conversation's prompt caches. Each model has its own. */
 export type Caches = {
@@ -20,6 +26,7 @@ export type Caches = {
   ttlMs: number
   /** A change of effort was seen to miss, as it does behind some gateways. */
   hasEffortMissed?: boolean
+  hasBridgeMissed?: boolean
 }
 
 /** The longer lifetime holds until a response shows one, since taking a warm cache for cold is the costly mistake. */
@@ -39,13 +46,20 @@ export const isWarm = (caches: Caches, model: string, now: number): boolean => (
 export const isEffortCostly = (caches: Caches, model: string): boolean =>
   caches.hasEffortMissed === true || !traitsOf(model).hasEffortPerMessage
 
-/** How much of a conversation of `size` tokens the cache would serve to a request. */
-export function readableOn(caches: Caches, { model, effort }: Sent, size: number, now: number): number {
+/** How many reads it takes to carry a model's entry up to the end of the conversation. */
+export const bridgesTo = (caches: Caches, model: string): number =>
+  Math.max(0, Math.ceil((entryOn(caches, model)?.behind ?? 0) / LOOKBACK_REQUESTS) - 1)
+
+function keptFor(caches: Caches, { model, effort }: Sent, size: number, now: number): number {
   const entry = entryOn(caches, model)
   if (!entry || !isWarm(caches, model, now) || entry.tokens > size) return 0
 
   return entry.effort !== effort && isEffortCostly(caches, model) ? 0 : entry.tokens
 }
+
+/** How much of a conversation of `size` tokens the cache would serve to a request, with no bridge. */
+export const readableOn = (caches: Caches, sent: Sent, size: number, now: number): number =>
+  bridgesTo(caches, sent.model) > 0 ? 0 : keptFor(caches, sent, size, now)
 
 /** The same prompt and answer, with `read` tokens served by the cache and the rest written to it. */
 export function withRead(tokens: Tokens, read: number, ttlMs: number): Tokens {
@@ -65,31 +79,86 @@ export function promptOn(caches: Caches, sent: Sent, size: number, now: number):
 /** A prompt of `size` tokens that are all written to the cache. */
 export const coldPrompt = (size: number, ttlMs: number): Tokens => withRead({ ...NO_TOKENS, cacheRead: size }, 0, ttlMs)
 
-/** What a request shows of its model's cache: that there was none, that it served, or why it did not. */
+/** What a bridge sends past its breakpoint, uncached: the last tool result, taken to be of the stretch's mean size. */
+export function bridgeInputOn(caches: Caches, model: string, size: number): number {
+  const { tokens = size, behind = 1 } = entryOn(caches, model) ?? {}
+
+  return Math.round(Math.max(0, size - tokens) / Math.max(1, behind))
+}
+
+/** The cheapest way to put a conversation of `size` tokens before a model: over so many bridges, or with none. */
+export function entryPriceOf(
+  caches: Caches,
+  sent: Sent,
+  size: number,
+  now: number,
+): { price: number; bridges: number } {
+  const whole = { ...NO_TOKENS, cacheRead: size }
+  const direct = { price: estimatedPriceOf(sent.model, promptOn(caches, sent, size, now)), bridges: 0 }
+  const bridges = bridgesTo(caches, sent.model)
+  if (bridges === 0 || bridges > MAX_BRIDGES || caches.hasBridgeMissed) return direct
+  const last = withRead(whole, keptFor(caches, sent, size, now), caches.ttlMs)
+  const price =
+    bridges * estimatedPriceOf(sent.model, { ...whole, input: bridgeInputOn(caches, sent.model, size) }) +
+    estimatedPriceOf(sent.model, last)
+
+  return direct.price - price >= bridges * LEAST_SAVED_BY_BRIDGE ? { price, bridges } : direct
+}
+
+/** What a request shows of its model's cache: that there was none in reach, that it served, or why it did not. */
 export function findingOf(caches: Caches, request: SentRequest): 'cold' | 'hit' | 'effort miss' | 'miss' {
   const { model, effort, at, tokens } = request
   const entry = entryOn(caches, model)
   if (entry && tokens.cacheRead >= entry.tokens * HIT_SHARE) return 'hit'
-  if (!entry || !isWarm(caches, model, at)) return 'cold'
+  // After a turn elsewhere, a miss is routing's doing until shown otherwise.
+  if (!entry || entry.behind || !isWarm(caches, model, at)) return 'cold'
   const isWhole = entry.tokens >= MIN_CACHED_TOKENS && cachedSize(tokens) >= entry.tokens
 
   return isWhole && entry.effort !== undefined && entry.effort !== effort ? 'effort miss' : 'miss'
 }
 
-function ttlOf({ write5m, write1h }: Tokens): number | undefined {
+/** The lifetime that a request's cache write shows. Undefined when it wrote nothing. */
+export function ttlOf({ write5m, write1h }: Tokens): number | undefined {
   if (write5m + write1h === 0) return undefined
 
   return write1h >= write5m ? HOUR_MS : 5 * MINUTE_MS
 }
 
-export function afterRequest(caches: Caches, request: SentRequest): Caches {
-  const { model, effort, at, tokens } = request
-
-  return {
-    entries: { ...caches.entries, [shortNameOf(model)]: { at, tokens: cachedSize(tokens), effort } },
-    ttlMs: ttlOf(tokens) ?? caches.ttlMs,
-    hasEffortMissed: caches.hasEffortMissed || findingOf(caches, request) === 'effort miss',
+/** The caches after so many `requests` in a row to one model. */
+export function withEntry(
+  caches: Caches,
+  { model, effort }: Sent,
+  left: Pick<CacheEntry, 'at' | 'tokens'>,
+  requests = 1,
+): Caches {
+  const entries: Caches['entries'] = {}
+  for (const [name, entry] of Object.entries(caches.entries)) {
+    entries[name as ShortName] = entry && { ...entry, behind: (entry.behind ?? 0) + requests }
   }
+  entries[shortNameOf(model)] = { ...left, effort }
+
+  return { ...caches, entries }
+}
+
+export function afterRequest(caches: Caches, request: SentRequest): Caches {
+  const { at, tokens, model } = request
+  const finding = findingOf(caches, request)
+  const after = withEntry(finding === 'miss' ? cutTo(caches, tokens.cacheRead) : caches, request, {
+    at,
+    tokens: cachedSize(tokens),
+  })
+  after.ttlMs = ttlOf(tokens) ?? caches.ttlMs
+  if (finding === 'effort miss') after.hasEffortMissed = true
+  if (finding !== 'hit' && entryOn(caches, model)?.isBridged && isWarm(caches, model, at)) after.hasBridgeMissed = true
+
+  return after
+}
+
+/** The caches after a call of tiergear's own that read a model's entry, and left it with these `changes`. */
+export function withEntryChanged(caches: Caches, model: string, changes: Partial<CacheEntry>): Caches {
+  const entry = entryOn(caches, model)
+
+  return entry ? { ...caches, entries: { ...caches.entries, [shortNameOf(model)]: { ...entry, ...changes } } } : caches
 }
 
 /** The caches once the conversation has changed from its `limit`th token on. */

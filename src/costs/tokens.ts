@@ -1,7 +1,17 @@
-import { modelOf } from '../core/models'
+import { familyOf, modelOf } from '../core/models'
 
 /** One request's tokens, by what each kind costs. */
-export type Tokens = { input: number; output: number; cacheRead: number; write5m: number; write1h: number }
+export type Tokens = {
+  input: number
+  output: number
+  cacheRead: number
+  write5m: number
+  write1h: number
+  isFast?: boolean
+  isUsOnly?: boolean
+  /** Dollars that the request cost on any model: an advisor's, and web searches. */
+  extra?: number
+}
 
 /** A response's token counts as Claude Code reports them. */
 export type Usage = {
@@ -15,6 +25,8 @@ export type Usage = {
 
 const WRITE_5M_FACTOR = 1.25
 const WRITE_1H_FACTOR = 2
+export const US_ONLY_FACTOR = 1.1
+export const WEB_SEARCH_PRICE = 0.01
 
 export const NO_TOKENS: Tokens = { input: 0, output: 0, cacheRead: 0, write5m: 0, write1h: 0 }
 
@@ -43,5 +55,12 @@ export function priceOf(modelId: string, tokens: Tokens): number | undefined {
   const prices = model.long && promptSize(tokens) > model.long.overTokens ? model.long.prices : model.prices
   const input = tokens.input + tokens.write5m * WRITE_5M_FACTOR + tokens.write1h * WRITE_1H_FACTOR
 
-  return (input * prices.input + tokens.cacheRead * prices.cacheRead + tokens.output * prices.output) / 1e6
+  const listed = (input * prices.input + tokens.cacheRead * prices.cacheRead + tokens.output * prices.output) / 1e6
+  const rate = ((tokens.isFast && model.fastFactor) || 1) * (tokens.isUsOnly ? US_ONLY_FACTOR : 1)
+
+  return listed * rate + (tokens.extra ?? 0)
 }
+
+/** For a decision, which cannot do without a price: a model that the table lacks goes by its family's, or Opus's. */
+export const estimatedPriceOf = (model: string, tokens: Tokens): number =>
+  priceOf(model, tokens) ?? priceOf(familyOf(model) ?? 'opus', tokens) ?? 0

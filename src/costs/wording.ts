@@ -1,5 +1,5 @@
 import { plural } from '../text/counts'
-import { knownSavingOf, savingOf, type Totals } from './totals'
+import { knownSavingOf, type Levers, leversOf, savingOf, type Totals } from './totals'
 
 /** Goes wherever a saving is shown. */
 export const EQUAL_TOKENS =
@@ -17,6 +17,9 @@ export function dollars(amount: number): string {
   return `${amount <= -LEAST_SHOWN ? '-' : ''}$${figure}`
 }
 
+/** To the cent, for a figure that has to keep its width. */
+export const cents = (amount: number): string => `${amount <= -0.005 ? '-' : ''}$${Math.abs(amount).toFixed(2)}`
+
 /** `saved $1.20 (31%)`, `lost $0.40 (8%)`, `no difference`, or `unknown` when nothing had a price. */
 export function outcomeOf(totals: Totals): string {
   const saving = knownSavingOf(totals)
@@ -30,9 +33,9 @@ export function outcomeOf(totals: Totals): string {
 /** What routing itself cost, as label and amount, leaving out what came to nothing. */
 export function chargesOf({ rebuilds, side, overhead }: Totals): [label: string, amount: number][] {
   const charges: [string, number][] = [
-    ['cache rebuilds', rebuilds],
+    ['cache rebuilds and bridges', rebuilds],
     ['uncached side requests', side],
-    ['judge, verifier and cache calls', overhead],
+    ['judges, verifiers, pings and summaries', overhead],
   ]
 
   return charges.filter(([, amount]) => amount > 0)
@@ -55,8 +58,9 @@ export function savingsLines(totals: Totals, isShadow = false): string[] {
   if (totals.requests + totals.unpriced === 0) return []
   if (totals.requests === 0) return ['Savings unknown: no price is known for this model.']
   const charges = chargesOf(totals).map(([label, amount]) => `${dollars(amount)} of ${label}`)
-  const headline = headlineOf(totals)
+  const [headline, levers] = [headlineOf(totals), leverAmountsOf(totals)]
   const notes = [
+    ...(levers.length > 1 ? [`${levers.map(([label, amount]) => `${label}: ${dollars(amount)}`).join('. ')}.`] : []),
     ...(charges.length > 0 ? [`That includes ${charges.join(', ')}.`] : []),
     ...(totals.unpriced > 0 ? [`Left out: ${plural(totals.unpriced, 'call')} of unknown price.`] : []),
   ]
@@ -65,5 +69,29 @@ export function savingsLines(totals: Totals, isShadow = false): string[] {
     `${headline.charAt(0).toUpperCase()}${headline.slice(1)}.`,
     ...(notes.length > 0 ? [notes.join(' ')] : []),
     EQUAL_TOKENS,
+    ...effortLines(totals),
   ]
+}
+
+const LEVERS: Levers<string> = {
+  routing: 'Routing',
+  subagents: 'Routing subagents',
+  compaction: 'Compaction',
+  pings: 'Keeping the cache warm',
+}
+
+/** The saving by what made it, leaving out what came to nothing. */
+export function leverAmountsOf(totals: Totals): [label: string, amount: number][] {
+  const levers = leversOf(totals)
+  const amounts = Object.entries(LEVERS).map(([name, label]): [string, number] => [label, levers[name as keyof Levers]])
+
+  return amounts.filter(([, amount]) => Math.abs(amount) >= LEAST_SHOWN)
+}
+
+/** The second figure. Empty when effort made no difference. */
+export function effortLines(totals: Totals): string[] {
+  if (Math.abs(totals.effort) < LEAST_SHOWN) return []
+  const withEffort = outcomeOf({ ...totals, routed: totals.routed - totals.effort })
+
+  return [`Counting the effect of effort, which is an estimate: ${withEffort}.`]
 }

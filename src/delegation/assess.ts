@@ -1,16 +1,18 @@
 import { isAbove, type Tier } from '../core/tiers'
-import { chanceAtLeast, chanceAtMost, type Verdict } from '../core/verdict'
-import { DOUBT_FROM } from '../judges/unsure'
-import { ceilingOf } from '../routing/bounds'
+import { chanceAtMost, type Verdict } from '../core/verdict'
+import { isLikelyDeep } from '../judges/combine'
+import type { Brief } from '../judges/embedded/brief'
+import { BRIEF_MOVES_DOWN_UNDER } from '../judges/embedded/judge'
+import type { Answer } from '../judges/judge'
+import { isIrreversible } from '../judges/risk'
+import { ceilingOf, standingFloorOf } from '../routing/bounds'
+import { chanceOfDeep, needOf, TOLERANCES, toleranceOf } from '../routing/dial'
 import type { Policy } from '../routing/policy'
 import { FRESH } from '../routing/state'
-import { freshTier } from '../routing/tier-machine'
+import { isPinned } from '../routing/tier-machine'
 import { cut } from '../text/cut'
 import { isReadOnlyAgent, tierOfAgent } from './agents'
 import { MAX_BRIEF_CHARS } from './rate-brief'
-
-/** `agent` is the subagent's type. */
-export type Brief = { agent: string; description?: string; prompt: string }
 
 export type StartReason =
   | 'search'
@@ -19,6 +21,7 @@ export type StartReason =
   | 'no answer'
   | 'sensitive work'
   | 'deep work'
+  | 'cannot be undone'
   | 'plan mode'
   | 'pinned'
   | 'tiered agent'
@@ -43,7 +46,8 @@ const SENSITIVE = new RegExp(
   'i',
 )
 
-/** As words of a sentence: `docs/plan.md` and `ReviewCard` ask for neither a plan nor a review. */
+/** Work that is too much for one of tiergear's cheaper agents. As words of a sentence:
+ * `docs/plan.md` and `ReviewCard` ask for neither a plan nor a review. */
 const DEEP = new RegExp(
   `(?<![\\w/.\`])(?:${[
     'plan|planner|planning|architect|architecture|redesign|design (?:a|an|the|how)|trade-?offs?',
@@ -59,7 +63,7 @@ function wordsOf({ agent, description = '', prompt }: Brief): string {
 }
 
 function withSensitiveFloor(assessment: Assessment, brief: Brief): Assessment {
-  const isLifted = assessment.tier && isAbove('standard', assessment.tier) && SENSITIVE.test(wordsOf(brief))
+  const isLifted = assessment.tier && isAbove('deep', assessment.tier) && SENSITIVE.test(wordsOf(brief))
 
   return isLifted ? { tier: 'standard', reason: 'sensitive work' } : assessment
 }
@@ -69,21 +73,41 @@ export function assessByRule(brief: Brief, { situation }: Policy): Assessment | 
   const tier = tierOfAgent(brief.agent)
   const isReadOnly = isReadOnlyAgent(brief.agent)
   if (tier && (isReadOnly || tier === 'deep')) return { tier, reason: 'tiered agent' }
-  if (DEEP.test(wordsOf(brief))) return { tier: 'deep', reason: 'deep work' }
+  if (isReadOnly) return undefined
+  if (brief.agent === 'Plan' || (tier && DEEP.test(wordsOf(brief)))) return { tier: 'deep', reason: 'deep work' }
   if (tier) return withSensitiveFloor({ tier, reason: 'tiered agent' }, brief)
-  if (isReadOnly) return { tier: 'quick', reason: 'search' }
+  if (isIrreversible(brief.prompt)) return { reason: 'cannot be undone' }
 
   return situation.mode === 'plan' ? { tier: 'deep', reason: 'plan mode' } : undefined
 }
 
 /** Nobody watches a subagent's tier, so it takes less doubt to keep its model than to keep the main conversation's. */
 export function assessByVerdict(brief: Brief, verdict: Verdict, policy: Policy): Assessment {
-  const ceiling = ceilingOf(FRESH, policy)
-  const tier = freshTier(verdict, policy, ceiling)
-  const deep = chanceAtLeast(verdict, 'deep')
-  if (tier && isAbove(tier, 'standard')) return { tier, reason: 'judged', confidence: deep }
-  if (!tier || (deep >= DOUBT_FROM && isAbove(ceiling, 'standard')))
-    return { reason: 'low confidence', confidence: deep }
+  const tolerance = toleranceOf(FRESH, policy) ?? TOLERANCES.balanced
+  const mustMove = isAbove('deep', ceilingOf(FRESH, policy))
+  const { tier, isInDoubt } = needOf(verdict.tiers, { ...tolerance, deep: BRIEF_MOVES_DOWN_UNDER })
+  const deep = chanceOfDeep(verdict.tiers)
+  if (isAbove(tier, 'standard')) return { tier, reason: 'judged', confidence: deep }
+  if (isInDoubt && !mustMove) return { reason: 'low confidence', confidence: deep }
+  if (isReadOnlyAgent(brief.agent)) return { tier: 'quick', reason: 'search', confidence: 1 - deep }
 
   return withSensitiveFloor({ tier, reason: 'judged', confidence: chanceAtMost(verdict, tier) }, brief)
 }
+
+/** From a brief to the tier that its subagent starts on. `ask` is called only when it takes a judge. */
+export async function assessBrief(brief: Brief, policy: Policy, ask: () => Promise<Answer>): Promise<Assessment> {
+  const byRule = assessByRule(brief, policy)
+  if (byRule) return byRule
+  if (isPinned(FRESH, policy)) return { tier: standingFloorOf(FRESH, policy), reason: 'pinned' }
+  const answer = await ask()
+  if (answer.kind === 'verdict') return assessByVerdict(brief, answer.verdict, policy)
+
+  // Few searches are deep.
+  if (isReadOnlyAgent(brief.agent)) return { tier: 'quick', reason: 'search' }
+
+  return { reason: answer.kind === 'failed' ? 'no answer' : 'low confidence' }
+}
+
+/** A second opinion could let it move down. */
+export const isBriefInDoubt = (own: Verdict | undefined): boolean =>
+  !own || (chanceOfDeep(own.tiers) >= BRIEF_MOVES_DOWN_UNDER && !isLikelyDeep(own))

@@ -1,8 +1,11 @@
 import { isHigher, pairOf, type Requirement, type Route, type Sent, unlessEmpty } from '../core/routes'
 import { isAbove, type Tier } from '../core/tiers'
+import { MINUTE_MS } from '../core/time'
+import type { Caches } from '../costs/cache'
 import { type Obstacle, obstacleTo, takesEffort } from '../routing/account'
 import { exactly, userCeilingOf } from '../routing/bounds'
 import { decide } from '../routing/decide'
+import { dialOf } from '../routing/dial'
 import type { Policy } from '../routing/policy'
 import { FRESH, type RoutingState } from '../routing/state'
 import { tierOfAgent } from './agents'
@@ -14,14 +17,25 @@ export type Course = { state: RoutingState; own: Sent; sent: Sent; tier?: Tier; 
 export type SubagentStart = { agent: string; assessment: Assessment; own: Sent; requirement?: Requirement }
 
 const SEARCH: Sent = { model: 'haiku', effort: 'medium' }
+const NO_SUBAGENT_CACHES: Caches = { entries: {}, ttlMs: 5 * MINUTE_MS }
 
 export const unroutedCourse = (own: Sent): Course => ({ state: FRESH, own, sent: own })
 
-/** A subagent is held to its session's ceilings. It has no cache to lose, so it follows table A at every tier. */
+/** A subagent is held to its session's ceilings and dial, with no cache to lose or to come back to. */
 export function policyForSubagents(session: RoutingState, policy: Policy, contextTokens?: number): Policy {
-  const options = { ...policy.options, maxTier: userCeilingOf(session, policy), switchModelMidSession: true }
+  const savings = dialOf(session, policy)
+  const options = {
+    ...policy.options,
+    switchModelMidSession: savings === 'careful',
+    savings,
+    maxTier: userCeilingOf(session, policy),
+  }
 
-  return { ...policy, options, situation: { ...policy.situation, contextTokens } }
+  return {
+    ...policy,
+    options,
+    situation: { ...policy.situation, contextTokens, caches: NO_SUBAGENT_CACHES, isOneTurn: true },
+  }
 }
 
 /** The strongest that a subagent may be moved up to: the session's own, or what it would have run on. */
@@ -63,7 +77,11 @@ export function startCourse({ agent, assessment, own, requirement = {} }: Subage
   const { state, route, decision } = decide(FRESH, event, {
     ...policy,
     overriding,
-    yielding: preset ? [exactly(preset)] : [],
+    yielding: preset
+      ? [exactly(preset)]
+      : assessment.reason === 'sensitive work'
+        ? [{ least: { model: policy.tables.models.standard } }]
+        : [],
   })
   const sent = sentOf(route, top, policy)
   const obstacle = decision?.obstacle === 'near usage limit' ? undefined : decision?.obstacle
@@ -74,7 +92,9 @@ export function startCourse({ agent, assessment, own, requirement = {} }: Subage
 /** The course one tier up, or as many as it takes to change a request. Its `sent` is unchanged if there is no way up. */
 export function escalated(course: Course, given: Policy, isModelOnly = false): Course {
   const top = topOf(course.own, given)
-  const policy = { ...under(top, given), yielding: [{ least: { model: course.sent.model } }] }
+  // Work that is failing climbs table A, whatever the price.
+  const options = { ...given.options, switchModelMidSession: true }
+  const policy = { ...under(top, given), options, yielding: [{ least: { model: course.sent.model } }] }
   for (let { state } = course; ; ) {
     const { state: next, route, decision } = decide(state, { kind: 'failures' }, policy)
     const sent = sentOf(route, top, policy)

@@ -1,11 +1,13 @@
 import { pairOf, type Sent } from '../core/routes'
-import type { Decision, Reason } from '../routing/events'
+import type { Decision } from '../routing/events'
 import { joined, type Span, span, textOf } from './spans'
 
 export type Shown = {
   decision?: Decision
   /** The model that answered and the effort that was sent; between turns, what the next request will have. */
   running?: Partial<Sent>
+  /** That is not what was running before the decision. */
+  isMoved?: boolean
 }
 
 export type LineParts = Record<'prefix' | 'tier' | 'confidence' | 'arrow' | 'modelEffort' | 'reason', boolean>
@@ -19,30 +21,27 @@ const ALL_PARTS: LineParts = {
   reason: true,
 }
 
-/** Reasons that move the model while the tier holds. */
-const MODEL_MOVES: readonly Reason[] = ['may be deep', 'cold cache', 'offer accepted', 'project rule']
-
-function isApplied({ change, reason, model, effort }: Decision): boolean {
-  return (model !== undefined || effort !== undefined) && (change !== 'hold' || MODEL_MOVES.includes(reason))
-}
-
 /** `isShadow`: nothing is changed, so the pair is only what would be sent. `isPending`: no request has carried it yet. */
 export type LineMode = { isShadow?: boolean; isPending?: boolean }
 
-export function lineSpans({ decision, running }: Shown, parts: LineParts, { isShadow, isPending }: LineMode): Span[] {
+export function lineSpans(
+  { decision, running, isMoved }: Shown,
+  parts: LineParts,
+  { isShadow, isPending }: LineMode,
+): Span[] {
   const start = joined(' · ', span('quiet', parts.prefix && 'tiergear'), span('warning', isShadow && 'shadow'))
   if (!decision) return start
   const verdict = joined(
     ' ',
     span('plain', parts.tier && (decision.tier ?? 'unset')),
-    span('quiet', parts.confidence && (decision.confidence?.toFixed(2) ?? 'n/d')),
+    span('quiet', parts.confidence && (decision.chance?.toFixed(2) ?? 'n/d')),
   )
   const text = parts.modelEffort && running && pairOf(running)
   const pair = text && joined(' ', span('quiet', isShadow && 'would send'), span('plain', text))
   // A usage limit comes and goes between decisions, so it has an alert of its own.
   const obstacle = span('warning', parts.reason && decision.obstacle !== 'near usage limit' && decision.obstacle)
   if (isPending) return joined(' · ', start, verdict, pair)
-  if (!isApplied(decision)) {
+  if (!isMoved) {
     return joined(
       ' · ',
       start,
@@ -57,6 +56,7 @@ export function lineSpans({ decision, running }: Shown, parts: LineParts, { isSh
     ' · ',
     start,
     joined(' ', verdict, pair && joined(' ', span('accent', parts.arrow && '→'), pair)),
+    span('quiet', parts.reason && !(running && pairOf(running)) && decision.reason),
     obstacle,
   )
 }

@@ -6,6 +6,9 @@ export type ToolReport = {
   input: Readonly<Record<string, unknown>>
   /** The error as the model reads it; absent when the call succeeded. */
   error?: string
+  /** The call's id, and the tool's record of what it did. */
+  id?: string
+  output?: unknown
 }
 
 export type Failures = {

@@ -1,9 +1,10 @@
 import { rankOf, TIERS, type Tier } from '../core/tiers'
-import { mayBeDeep, reachOf, tiersFrom, type Verdict } from '../core/verdict'
+import { chanceAtLeast, reachOf, tiersFrom, type Verdict } from '../core/verdict'
 
 /** How often another judge is assumed to name the right tier, one beside it, and any other. Nobody has measured it. */
 const CHANCE_BY_DISTANCE = [0.7, 0.15]
 const CHANCE_OF_FAR_MISS = 0.01
+const LIKELY_DEEP = 0.35
 
 /** Bayes' rule. However sure the opinion says it is, it counts as one answer from a judge that is often a tier off. */
 export function tiersAfter(tiers: Verdict['tiers'], opinion: Verdict['tiers']): Verdict['tiers'] {
@@ -19,9 +20,12 @@ export function tiersAfter(tiers: Verdict['tiers'], opinion: Verdict['tiers']): 
   return { ...tiers, ...Object.fromEntries(shares.map(([tier, share]) => [tier, share / total])) }
 }
 
-/** The embedded verdict with a second opinion. Work that may be deep can only be raised by it. */
+/** No opinion of a small model talks such work down. */
+export const isLikelyDeep = (own: Verdict): boolean => chanceAtLeast(own, 'deep') >= LIKELY_DEEP
+
+/** The embedded verdict with a second opinion. */
 export function combine(own: Verdict, opinion: Verdict): Verdict {
-  const least = mayBeDeep(own) ? reachOf(own.tiers) : []
+  const least = isLikelyDeep(own) ? reachOf(own.tiers) : []
   const reach = reachOf(tiersAfter(own.tiers, opinion.tiers)).map((chance, at) => Math.max(chance, least[at] ?? 0))
 
   return {

@@ -1,18 +1,26 @@
 import type { Route } from '../core/routes'
 import type { Tier } from '../core/tiers'
-import { certainOf, isNewTask } from '../core/verdict'
+import { certainOf, isNewTask, type Verdict } from '../core/verdict'
 import { cut } from '../text/cut'
 import { mask } from '../text/mask'
 import type { Exchange, Question } from './judge'
 
 const EXCHANGES_KEPT = 3
+const LAUNCHES_KEPT = 20
 const FIRST_PROMPT_CHARS = 2000
 
 /**
  * What is remembered of a conversation for the judge. Its texts are masked and of bounded length.
  * `taskAge` counts the exchanges since `firstPrompt`, by which that is found again in the transcript.
  */
-export type Memory = { firstPrompt?: string; exchanges: readonly Exchange[]; filesEdited: number; taskAge?: number }
+export type Memory = {
+  firstPrompt?: string
+  exchanges: readonly Exchange[]
+  filesEdited: number
+  taskAge?: number
+  /** The latest calls whose work reports back later, each with the verdict on the turn that made it. */
+  launches?: readonly { id?: string; verdict?: Verdict }[]
+}
 
 export const NO_MEMORY: Memory = { exchanges: [], filesEdited: 0 }
 
@@ -26,6 +34,7 @@ export function remember(memory: Memory, { isTyped, filesEdited, ...exchange }: 
   return {
     firstPrompt: beginsTask ? cut(prompt, FIRST_PROMPT_CHARS) : memory.firstPrompt,
     exchanges: [...memory.exchanges, { ...exchange, prompt, reply: mask(exchange.reply) }].slice(-EXCHANGES_KEPT),
+    launches: memory.launches,
     taskAge: beginsTask ? 0 : memory.taskAge === undefined ? undefined : memory.taskAge + 1,
     filesEdited: (beginsTask ? 0 : memory.filesEdited) + filesEdited,
   }
@@ -46,4 +55,16 @@ export function withPick(memory: Memory, tier: Tier): Memory {
   const last = memory.exchanges.slice(-1).map(exchange => ({ ...exchange, verdict: certainOf(tier) }))
 
   return { ...memory, exchanges: [...memory.exchanges.slice(0, -1), ...last] }
+}
+
+export function withLaunch(memory: Memory, id: string | undefined, verdict: Verdict | undefined): Memory {
+  return { ...memory, launches: [...(memory.launches ?? []), { id, verdict }].slice(-LAUNCHES_KEPT) }
+}
+
+/** The verdict on the work that a notification belongs to: the call that it names, else the last that could have sent it. */
+export function verdictBehind(
+  { launches = [], exchanges }: Memory,
+  toolUseId: string | undefined,
+): Verdict | undefined {
+  return (launches.findLast(({ id }) => id === toolUseId) ?? launches.at(-1) ?? exchanges.at(-1))?.verdict
 }

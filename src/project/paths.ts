@@ -17,6 +17,8 @@ export function patternOf(glob: string): Pattern {
   return [...(isAnchored ? [] : [null]), ...parts.map(part => (part === '**' ? null : part.split('*')))]
 }
 
+export const globOf = (pattern: Pattern): string => pattern.map(pieces => pieces?.join('*') ?? '**').join('/')
+
 function fitsName(pieces: readonly string[], name: string): boolean {
   const [first = '', last = ''] = [pieces[0], pieces.at(-1)]
   if (pieces.length === 1) return name === first

@@ -3,12 +3,13 @@ import { highestOf, isAbove, type Tier } from '../core/tiers'
 import { plural } from '../text/counts'
 import { cut } from '../text/cut'
 import { PROJECT_FILE, type ProjectRules } from './file'
-import { fromRoot, isAbsolute, matcherOf, pathsNamedIn } from './paths'
+import { fromRoot, globOf, isAbsolute, matcherOf, pathsNamedIn } from './paths'
 import { finderIn } from './words'
 
 /** Of a longer prompt, brief or command, the start and the end are searched. */
 const MAX_SEARCHED_CHARS = 20_000
 export const MAX_TICKETS = 20
+const MAX_RULE_CHARS = 60
 
 /** What some work shows of itself. */
 export type Work = {
@@ -21,7 +22,7 @@ export type Work = {
 }
 
 /** `tickets` are paths from the project's root, still to be read. */
-type Match = { tier?: Tier; stage?: Tier; tickets: string[] }
+type Match = { tier?: Tier; stage?: Tier; rule?: string; tickets: string[] }
 
 export function workInText(whole: string, command?: string): Work {
   const text = cut(whole, MAX_SEARCHED_CHARS)
@@ -59,11 +60,19 @@ export function matchWork(rules: ProjectRules, work: Work, roots: readonly strin
   ]
   const hasWord = finderIn(work.text ?? '')
   const matchers = inside(work.paths).map(matcherOf)
-  const met = rules.floors.filter(({ words, paths }) => hasWord(words) || matchers.some(matches => matches(paths)))
+  const met = rules.floors.flatMap(({ tier, words, paths }) => {
+    const path = paths.find(pattern => matchers.some(matches => matches([pattern])))
+    const rule = words.find(word => hasWord([word]))?.text ?? (path && globOf(path))
+
+    return rule === undefined ? [] : [{ tier, rule }]
+  })
+  const stages = work.skills.map(skill => ({ tier: stageOf(rules, skill), rule: skill.trim().toLowerCase() }))
+  const top = highestOf([...met, ...stages].map(({ tier }) => tier))
 
   return {
-    tier: highestOf(met.map(rule => rule.tier)),
-    stage: highestOf(work.skills.map(skill => stageOf(rules, skill))),
+    tier: highestOf(met.map(({ tier }) => tier)),
+    stage: highestOf(stages.map(({ tier }) => tier)),
+    rule: top && [...met, ...stages].find(({ tier }) => tier === top)?.rule.slice(0, MAX_RULE_CHARS),
     tickets: inside(work.opened).filter(path => matcherOf(path)(rules.tickets)),
   }
 }

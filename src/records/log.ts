@@ -15,6 +15,8 @@ export type DecisionLine = LogLine &
     type: 'decision'
     /** What set it off: a prompt, the user's own hand, failing tools, or one of the standing rules. */
     by: 'judge' | 'manual' | 'failures' | 'rule'
+    /** On a prompt's decision: the id of the prompt's row in the conversation, or empty if that is not known. */
+    row?: string
     /** The short name of the session's own model. */
     own?: string
     /** Whose answer was used; absent when no judge was asked. */
@@ -27,6 +29,8 @@ export type DecisionLine = LogLine &
     /** Decided and shown, but not sent. */
     isShadow?: boolean
   }
+
+export const opensTurn = ({ row, by }: DecisionLine): boolean => row !== undefined || by === 'judge'
 
 /** A probability as it is logged. */
 export const rounded = (chance: number): number => Number(chance.toFixed(3))

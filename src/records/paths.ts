@@ -2,13 +2,17 @@
 const stateFolder = (home: string): string => `${home}/.local/state/tiergear`
 
 /** Every place where tiergear keeps files, below the user's home folder. */
-export function pathsIn(home: string): Record<'tables' | 'state' | 'floors' | 'decisions' | 'status', string> {
+export function pathsIn(
+  home: string,
+): Record<'tables' | 'state' | 'floors' | 'decisions' | 'status' | 'personal' | 'limits', string> {
   return {
     tables: `${home}/.config/tiergear/tables.json`,
     state: stateFolder(home),
     floors: `${stateFolder(home)}/floors`,
     decisions: `${stateFolder(home)}/decisions`,
     status: `${stateFolder(home)}/status`,
+    personal: `${stateFolder(home)}/personal.json`,
+    limits: `${stateFolder(home)}/limits.json`,
   }
 }
 

@@ -12,8 +12,9 @@ export type SavingsLine = LogLine & {
   added: Totals
 }
 
+/** A line of format 1 has no parts of the saving, so totals are read through `sumOf`. */
 export const isTotals = (value: unknown): boolean =>
-  isObject(value) && TOTAL_NAMES.every(name => Number.isFinite(value[name]))
+  isObject(value) && Number.isFinite(value.own) && TOTAL_NAMES.every(name => Number.isFinite(value[name] ?? 0))
 
 export function isSavingsLine(line: LogLine | undefined): line is SavingsLine {
   const { type, since, totals, added } = (line ?? {}) as Partial<SavingsLine>

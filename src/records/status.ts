@@ -1,5 +1,6 @@
 import { objectIn } from '../core/json'
-import { type Effort, parseEffort, parseTier, type Tier } from '../core/tiers'
+import { type Effort, oneOf, parseEffort, parseTier, type Tier } from '../core/tiers'
+import { DIALS, type Dial } from '../routing/options'
 
 /** What the band shows, for status line tools. Null is a value that is not known yet, or that the model lacks. */
 export type Status = {
@@ -12,7 +13,10 @@ export type Status = {
   /** The id of the model that answered, or the alias of the one that is about to. */
   modelId: string | null
   effort: Effort | null
-  /** The band's text. */
+  /** The session's saving in US dollars. A loss is negative. */
+  saving: number | null
+  dial: Dial | null
+  /** The band's text, without the saving. */
   line: string
 }
 
@@ -31,6 +35,8 @@ export function parseStatus(text: string): Status | undefined {
     model: textOrNull(found.model),
     modelId: textOrNull(found.modelId),
     effort: parseEffort(found.effort) ?? null,
+    saving: typeof found.saving === 'number' ? found.saving : null,
+    dial: oneOf(DIALS, found.dial) ?? null,
     line: textOrNull(found.line) ?? '',
   }
 }

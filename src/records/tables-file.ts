@@ -27,9 +27,11 @@ function modelAt(place: string, found: unknown): ModelName {
 function merged(agent: string, base: AgentTables, found: unknown): AgentTables {
   const given = fieldsAt(agent, ['models', 'effort'], found)
   const tables = { models: { ...base.models }, effort: { ...base.effort } }
+  const cellsGiven: string[] = []
   const models = fieldsAt(`${agent}.models`, TIERS, given.models ?? {})
   for (const tier of TIERS.filter(tier => tier in models)) {
     tables.models[tier] = modelAt(`${agent}.models.${tier}`, models[tier])
+    cellsGiven.push(tier)
   }
   for (const [model, row] of entriesAt(`${agent}.effort`, given.effort ?? {})) {
     const place = `${agent}.effort.${modelAt(`each key of ${agent}.effort`, model)}`
@@ -37,13 +39,14 @@ function merged(agent: string, base: AgentTables, found: unknown): AgentTables {
     const efforts = { ...effortRowOf(base, model) }
     for (const tier of TIERS.filter(tier => tier in cells)) {
       const cell = cells[tier]
+      cellsGiven.push(`${model}.${tier}`)
       efforts[tier] =
         cell === null ? null : (parseEffort(cell) ?? reject(`${place}.${tier}`, `${EFFORTS.join(', ')} or null`, cell))
     }
     tables.effort[model] = efforts
   }
 
-  return tables
+  return cellsGiven.length > 0 ? { ...tables, given: cellsGiven } : tables
 }
 
 /** The cells of tables.json over the profile that it names, or over `profile` when that is given. */

@@ -6,6 +6,7 @@ import { type Effort, effortRank, lowestEffort, oneOf } from '../core/tiers'
 import { MINUTE_MS } from '../core/time'
 import { effortCapOn, type HostLimits, isAllowed, pinnedFor } from '../host/limits'
 import { type Aliases, inPlaceOfOwnEffort, type StandingEfforts } from '../host/settings'
+import type { LimitNotes } from '../host/usage-limit'
 import type { Situation } from './policy'
 
 const USABLE_SHARE_OF_WINDOW = 0.8
@@ -15,11 +16,17 @@ const BUSY_PAUSE_MS = 5 * MINUTE_MS
 export type Blocked = Record<string, number | null>
 
 /** What the account can use. */
-export type Account = { limits?: HostLimits; aliases?: Aliases; standingEfforts?: StandingEfforts; blocked?: Blocked }
+export type Account = {
+  limits?: HostLimits
+  aliases?: Aliases
+  standingEfforts?: StandingEfforts
+  blocked?: Blocked
+  limitNotes?: LimitNotes
+}
 
 /** Why the session is not on what the tables say. */
 export type Obstacle =
-  'context too large' | 'model not allowed' | 'needs auto mode' | 'model failed' | 'near usage limit'
+  'context too large' | 'model not allowed' | 'needs auto mode' | 'model failed' | 'model spent' | 'near usage limit'
 
 /** The id behind an alias, where that is not the newest model. */
 export function idOf(model: ModelName, { aliases, limits }: Account): ModelName {
@@ -45,6 +52,9 @@ export function isBlocked({ blocked }: Account, route: string, now: number): boo
   return until === null || (typeof until === 'number' && until > now)
 }
 
+export const isSpent = ({ limitNotes }: Account, model: ModelName, now: number): boolean =>
+  (limitNotes?.spent[shortNameOf(model)] ?? 0) > now
+
 /** Blames the model if `failed` had another than `own`, and else the effort. A busy model says nothing of an effort. */
 export function withFailure(blocked: Blocked, failed: Sent, own: Sent, isBusy: boolean, now: number): Blocked {
   if (isSameFamily(failed.model, own.model)) return isBusy ? blocked : { ...blocked, [pairOf(failed)]: null }
@@ -56,6 +66,7 @@ export function withFailure(blocked: Blocked, failed: Sent, own: Sent, isBusy: b
 export function obstacleTo(model: ModelName, situation: Situation): Obstacle | undefined {
   const { ownModel, contextTokens = 0, mode, limits, now } = situation
   const { window, hasAutoMode } = traitsOf(idOf(model, situation))
+  if (isSpent(situation, model, now)) return 'model spent'
   if (isBlocked(situation, shortNameOf(model), now)) return 'model failed'
   if (!isAllowed(limits, requestNameOf(model, situation))) return 'model not allowed'
   if (window < traitsOf(ownModel).window && contextTokens > window * USABLE_SHARE_OF_WINDOW) return 'context too large'

@@ -1,7 +1,8 @@
-import { familyOf, type ModelName, shortNameOf, stronger } from '../core/models'
+import { type Alias, familyOf, isStronger, type ModelName, shortNameOf, stronger } from '../core/models'
 import type { Requirement, Sent } from '../core/routes'
 import { atLeast, atMost, EFFORTS, type Effort, highestOf, isAbove, type Tier } from '../core/tiers'
 import { isWarm } from '../costs/cache'
+import { restingTierOf, toleranceOf } from './dial'
 import type { Reason } from './events'
 import { cellOf, effortFor, type Policy } from './policy'
 import { followsTable, heldModelOf, type RoutingState } from './state'
@@ -25,9 +26,14 @@ export const exactly = (limit: Limit): Bound => ({ least: limit, most: limit })
 const pickOf = ({ session }: RoutingState): Tier | undefined => session.pick && session.tier
 const markerOf = ({ turn }: RoutingState): Tier | undefined => (turn.marker?.isLoan ? undefined : turn.marker?.tier)
 
+/** The model that the user named for this turn or for the session. A tier's marker sets the session's aside. */
+export const namedModelOf = (state: RoutingState): Alias | undefined =>
+  state.turn.model ?? (markerOf(state) ? undefined : state.session.model)
+
 export function userCeilingOf({ session }: RoutingState, { options, situation }: Policy): Tier {
   return atMost(
     'max',
+    session.ceiling,
     session.launch?.ceiling,
     options.maxTier,
     situation.isNearLimit ? options.nearLimitTier : undefined,
@@ -43,13 +49,19 @@ export function ceilingOf(state: RoutingState, policy: Policy): Tier {
 }
 
 /** The floor that a person set: the session's, a launch's or `minTier`, and no higher than their pick. */
-function userFloorOf(state: RoutingState, { options }: Policy): Tier {
+export function userFloorOf(state: RoutingState, { options }: Policy): Tier {
   return atMost(atLeast('trivial', state.session.floor, options.minTier), pickOf(state))
 }
 
-/** The lowest that the tier machine goes. A repository's floor is left out, so that it cannot buy a dearer model. */
+/**
+ * The lowest that the tier machine goes. A repository's floor is left out, so that it cannot buy a dearer model, and the
+ * automatic one holds only where turns are not priced.
+ */
 export function floorOf(state: RoutingState, policy: Policy): Tier {
-  return atMost(atLeast(userFloorOf(state, policy), state.task.floor), ceilingOf(state, policy))
+  return atMost(
+    atLeast(userFloorOf(state, policy), toleranceOf(state, policy) ? undefined : state.task.floor),
+    ceilingOf(state, policy),
+  )
 }
 
 /** `floorOf`, with the repository's own. */
@@ -83,21 +95,25 @@ function projectFloorOf(state: RoutingState, { project }: Policy): Tier | undefi
 
 /** The tier that the work has reached through the user, the judge or plan mode, and not through the repository. */
 function earnedTierOf(state: RoutingState, policy: Policy): Tier {
-  const earned = atLeast(
-    floorOf(state, policy),
-    state.session.tier,
-    state.turn.marker?.tier,
-    planFloorOf(state, policy),
-  )
+  const earned = atLeast(floorOf(state, policy), restingTierOf(state, policy), planFloorOf(state, policy))
   // A loan is one step up from the tier in effect, so above a repository's floor it is partly the repository's doing.
   const isLifted = isAbove(atLeast(earned, projectFloorOf(state, policy), requirementOf(state).stage), earned)
 
   return isLifted ? earned : atLeast(earned, state.task.stuck?.loan)
 }
 
+/** A floor or a pick from a person, a launch or a repository keeps the session off a weaker model for one turn. */
+export function forbidsDetour(state: RoutingState, policy: Policy): boolean {
+  const floor = atLeast(userFloorOf(state, policy), projectFloorOf(state, policy), requirementOf(state).stage)
+
+  return !markerOf(state) && (floor !== 'trivial' || pickOf(state) !== undefined)
+}
+
 /** A tier that a person named gets its model and effort, even near a usage limit or with nobody there. */
 function named(tier: Tier, held: ModelName | undefined, state: RoutingState, policy: Policy): Limit {
-  return { tier, model: followsTable(state, policy) ? policy.tables.models[tier] : held, effortOf: tier }
+  const model = followsTable(state, policy) ? policy.tables.models[tier] : held
+
+  return { tier, model: model && isStronger(model, policy.situation.ownModel) ? model : undefined, effortOf: tier }
 }
 
 const manual: Rule = ({ session }) => session.isManual && { reason: 'manual', leaves: 'both' }
@@ -118,6 +134,12 @@ const marker: Rule = (state, policy) => {
   return tier && { reason: 'marker', least: named(tier, state.turn.standing?.model, state, policy), most: { tier } }
 }
 
+const namedModel: Rule = state => {
+  const model = namedModelOf(state)
+
+  return model && { reason: 'named model', ...exactly({ model }) }
+}
+
 const pick: Rule = (state, policy) => {
   const tier = pickOf(state)
 
@@ -128,8 +150,14 @@ const pick: Rule = (state, policy) => {
 const choice: Rule = (state, policy) => {
   const { choice } = state.task
   if (!choice || markerOf(state)) return undefined
+  if (state.turn.model) return { leaves: 'effort' }
   const { ownModel, ownEffort } = policy.situation
-  const floors = [state.session.tier, floorOf(state, policy), planFloorOf(state, policy), projectFloorOf(state, policy)]
+  const floors = [
+    restingTierOf(state, policy),
+    floorOf(state, policy),
+    planFloorOf(state, policy),
+    projectFloorOf(state, policy),
+  ]
   const tier = atMost(
     atLeast('trivial', ...floors, requirementOf(state).stage, state.task.stuck?.loan),
     ceilingOf(state, policy),
@@ -164,12 +192,12 @@ const usageCap: Rule = (_, { situation }) =>
 
 /** A model above the session's own is taken only for an earned tier, and only where the user would expect it. */
 const dearerModel: Rule = (state, policy) => {
-  const { options, tables, situation } = policy
+  const { tables, situation } = policy
   const { launch, declined } = state.session
   const tier = atMost(earnedTierOf(state, policy), atLeast(ceilingOf(state, policy), pickOf(state)))
   const wanted = tables.models[tier]
   const held = heldModelOf(state, policy)
-  const isOutOfEffort = cellOf(options.switchModelWhenWorthIt ? situation.ownModel : held, tier, policy) === null
+  const isOutOfEffort = cellOf(situation.ownModel, tier, policy) === null
   const isLaunchedFor = launch && !isAbove(tier, ceilingOf(state, policy))
   const isExpected = isLaunchedFor || (situation.isAttended && (followsTable(state, policy) || isOutOfEffort))
   const reached = stronger(situation.ownModel, held)
@@ -217,6 +245,15 @@ const ticket: Rule = state => {
 
 const sessionFloor: Rule = (state, policy) => ({ reason: 'at floor', least: { tier: floorOf(state, policy) } })
 
+/** Risk is not difficulty: a short prompt can destroy what no later turn brings back. */
+const risk: Rule = (state, { situation }) =>
+  state.task.isIrreversible &&
+  !markerOf(state) &&
+  !pickOf(state) && {
+    reason: 'cannot be undone',
+    least: { model: situation.ownModel, effort: situation.ownEffort ?? 'medium' },
+  }
+
 const loan: Rule = ({ task }) => ({ reason: 'stuck', least: { tier: task.stuck?.loan } })
 
 /** Every rule, in order of precedence. What the account can use comes before them all: see account.ts. */
@@ -226,6 +263,7 @@ const RULES: readonly Rule[] = [
   fixedModel,
   fixedEffort,
   marker,
+  namedModel,
   pick,
   choice,
   acceptedOffer,
@@ -233,6 +271,7 @@ const RULES: readonly Rule[] = [
   usageCap,
   dearerModel,
   dearerEffort,
+  risk,
   planMode,
   projectFloor,
   stage,

@@ -2,7 +2,8 @@ import { isStronger } from '../core/models'
 import { type Requirement, type Route, unlessEmpty } from '../core/routes'
 import { effortRank, highestOf, isAbove, type Tier } from '../core/tiers'
 import { obstacleTo } from './account'
-import { ticketOf } from './bounds'
+import { ticketOf, userFloorOf } from './bounds'
+import { toleranceOf } from './dial'
 import type { Decision, Reason, RoutingEvent, Ruling } from './events'
 import { anchored, handRuling } from './hand-rules'
 import type { Policy } from './policy'
@@ -25,6 +26,7 @@ function underRule(state: RoutingState, met: Requirement, policy: Policy): Routi
   const requirement = {
     tier: highestOf([met.tier, last.tier]),
     stage: highestOf([met.stage, last.stage]),
+    rule: met.rule ?? last.rule,
     model: met.model && isStronger(met.model, model) ? met.model : last.model,
     effort: met.effort && effortRank(met.effort) > effortRank(effort) ? met.effort : last.effort,
   }
@@ -55,6 +57,15 @@ function rule(state: RoutingState, event: RoutingEvent, policy: Policy): Ruling 
         ? state
         : { ...lend(failing, policy), latitude: { isAfresh: event.isModelOnly, isUpward: true } }
     }
+    case 'planAccepted':
+      return {
+        state: changed(state, {
+          task: { isIrreversible: event.isIrreversible || task.isIrreversible },
+          turn: { isJudged: true, odds: event.verdict?.tiers },
+        }),
+        reason: 'plan accepted',
+        isFirm: true,
+      }
     case 'recovered':
       return changed(state, { task: { stuck: task.stuck?.loan && { loan: task.stuck.loan } } })
     case 'requirement':
@@ -74,9 +85,9 @@ function rule(state: RoutingState, event: RoutingEvent, policy: Policy): Ruling 
     case 'turnEnded':
       return { ...state, turn: {} }
     case 'ranUnrouted': {
-      const { floor, launch, isManual, declined } = session
+      const { floor, ceiling, model, launch, isManual, declined, dial } = session
 
-      return changed(FRESH, { session: { floor, launch, isManual, declined, hasSent: true } })
+      return changed(FRESH, { session: { floor, ceiling, model, launch, isManual, declined, dial, hasSent: true } })
     }
     case 'resumed':
       return { state: { ...state, turn: {} }, reason: 'resumed' }
@@ -93,37 +104,62 @@ function changeOf(from: Tier | undefined, to: Tier | undefined): Decision['chang
 }
 
 /** A marker's route is its turn's alone, and so is a ticket's model. */
-function settled(state: RoutingState, { tier, model, tierBound }: Resolution): RoutingState {
-  const standing = { tier, model, bound: tierBound }
+function settled(state: RoutingState, { tier, model, effort, tierBound }: Resolution): RoutingState {
+  const standing = { tier, model, effort, bound: tierBound }
   const lasting = ticketOf(state)?.model ? { ...standing, model: state.session.standing.model } : standing
 
-  return changed(state, { session: state.turn.marker ? {} : { standing: lasting }, turn: { standing } })
+  return changed(state, {
+    session: state.turn.marker || state.turn.model ? {} : { standing: lasting },
+    turn: { standing },
+  })
+}
+
+/** The bound that had the last word, else the end of one, else the resolver's choice, else the tier machine's. */
+function reasonOf(before: RoutingState, ruling: Ruling, resolution: Resolution, policy: Policy): Reason {
+  if (ruling.isFirm) return ruling.reason
+  const { tier, model, bound, choice } = resolution
+  const last = standingOf(before)
+  const change = changeOf(last.tier, tier)
+  if (toleranceOf(ruling.state, policy) && ruling.state.turn.isJudged && !ruling.state.session.pick) {
+    const isUnmoved = ['marker', 'stuck', 'launch floor'].includes(ruling.reason)
+
+    return (
+      bound ??
+      (isUnmoved ? undefined : choice) ??
+      (change === 'down' && last.bound ? ENDINGS[last.bound] : undefined) ??
+      ruling.reason
+    )
+  }
+  const hasBoundEnded = change === 'down' && before.session.tier === ruling.state.session.tier
+  const ending = hasBoundEnded && last.bound ? ENDINGS[last.bound] : undefined
+
+  return bound ?? ending ?? (change === 'hold' && model !== last.model ? choice : undefined) ?? ruling.reason
 }
 
 function decisionOf(before: RoutingState, ruling: Ruling, resolution: Resolution, policy: Policy): Decision {
-  const { tier, model, effort, bound, tierBound, move } = resolution
-  const last = standingOf(before)
-  const change = changeOf(last.tier, tier)
-  const hasMachineMoved = before.session.tier !== ruling.state.session.tier
-  const ending = change === 'down' && !hasMachineMoved && last.bound ? ENDINGS[last.bound] : undefined
-  const outranking = ruling.isFirm ? undefined : (bound ?? ending)
-  const isModelOnly = change === 'hold' && model !== last.model && !ruling.isFirm
-  const isSet =
-    ['launch floor', 'manual tier'].includes(ruling.reason) ||
-    (!before.session.hasSent && !before.session.tier && hasMachineMoved)
-  const above = wantedAbove(ruling.state, policy, resolution)
+  const { tier, model, effort, tierBound, gain } = resolution
+  const { session } = before
   const { isNearLimit } = policy.situation
+  const last = standingOf(before)
+  const reason = reasonOf(before, ruling, resolution, policy)
+  const isFirst = !session.hasSent && !session.tier && ruling.state.session.tier !== undefined
+  const isSet = isFirst || ['launch floor', 'manual tier'].includes(ruling.reason)
+  // The judge's number says nothing of a tier that a bound has set or let go.
+  const isBounds = reason !== ruling.reason && (tierBound !== undefined || Object.values(ENDINGS).includes(reason))
+  const above = wantedAbove(ruling.state, policy, resolution)
 
   return {
     tier,
     model,
     effort,
-    change: isSet ? 'set' : change,
-    reason: outranking ?? (isModelOnly ? move : undefined) ?? ruling.reason,
-    // The judge's number says nothing of a tier that a bound has set.
-    confidence:
-      ruling.isFirm || (tierBound ?? ending ?? ruling.reason) === ruling.reason ? ruling.confidence : undefined,
+    change: isSet ? 'set' : changeOf(last.tier, tier),
+    reason,
+    confidence: isBounds ? undefined : ruling.confidence,
     obstacle: resolution.obstacle ?? (isNearLimit ? 'near usage limit' : above && obstacleTo(above, policy.situation)),
+    chance: tier && ruling.state.turn.odds?.[tier],
+    rule: reason === 'project rule' ? ruling.state.task.requirement?.rule : undefined,
+    isFloorAutomatic: (reason === 'at floor' && tier !== userFloorOf(ruling.state, policy)) || undefined,
+    gain,
   }
 }
 

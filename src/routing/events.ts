@@ -1,7 +1,9 @@
+import type { Alias } from '../core/models'
 import type { Requirement, Route } from '../core/routes'
 import type { Tier } from '../core/tiers'
 import type { Verdict } from '../core/verdict'
 import type { Obstacle } from './account'
+import type { Dial } from './options'
 import type { RoutingState } from './state'
 
 export type PromptEvent = {
@@ -10,9 +12,16 @@ export type PromptEvent = {
   verdict: Verdict | 'abstained' | 'failed' | 'skipped'
   /** A slash command that starts a turn: it may raise the tier and lowers nothing. */
   isCommand?: boolean
+  /** Nobody typed it: a notification, a schedule, another session's message. It is routed, and leaves the tier machine alone. */
+  isUntyped?: boolean
   marker?: Tier
+  /** A marker that names a model. */
+  model?: Alias
   /** The user asked Claude Code itself for deeper reasoning on this turn. */
   isUltrathink?: boolean
+  /** It asks for work that cannot be undone. `isOfferIrreversible`: the reply before it offered such work. */
+  isIrreversible?: boolean
+  isOfferIrreversible?: boolean
   requirement?: Requirement
 }
 
@@ -20,6 +29,10 @@ export type PromptEvent = {
 export type HandEvent =
   | { kind: 'pick'; tier: Tier }
   | { kind: 'floor'; tier: Tier }
+  | { kind: 'ceiling'; tier: Tier }
+  | { kind: 'model'; model: Alias }
+  /** Without a dial, the session follows the options again. */
+  | { kind: 'dial'; dial?: Dial }
   | { kind: 'manual' }
   /** Leaves manual, a pick, or the user's own model and effort. */
   | { kind: 'auto' }
@@ -36,6 +49,8 @@ export type RoutingEvent =
   /** The same tool call, or a check, has failed `stuckFailures` times in a row. `isModelOnly`: no new effort can be sent. */
   | { kind: 'failures'; isModelOnly?: boolean }
   | { kind: 'recovered' }
+  /** The turn goes on from planning to carrying out a plan, of which this is the judge's verdict. */
+  | { kind: 'planAccepted'; verdict?: Verdict; isIrreversible?: boolean }
   /** A tool call met one of the repository's rules. */
   | { kind: 'requirement'; requirement: Requirement }
   /** A request is about to go out. */
@@ -57,6 +72,14 @@ export type Reason =
   | 'instant switch'
   | 'cold cache'
   | 'may be deep'
+  | 'cannot be undone'
+  | 'deep work'
+  | 'cheaper model'
+  | 'cheaper to stay'
+  | 'easy work'
+  | 'not typed'
+  | 'plan accepted'
+  | 'dial set'
   | 'stuck'
   | 'stuck step 1/2'
   | 'stuck at max'
@@ -72,6 +95,8 @@ export type Reason =
   | 'near usage limit'
   | 'launch floor'
   | 'floor set'
+  | 'ceiling set'
+  | 'named model'
   | 'plan mode'
   | 'plan mode ended'
   | 'project rule'
@@ -93,6 +118,14 @@ export type Decision = Route & {
   /** The probability that the rule used. */
   confidence?: number
   obstacle?: Obstacle
+  /** The judge's probability for `tier`, on the prompt that it last read. */
+  chance?: number
+  /** The word, path or stage of the project's rule that decided. */
+  rule?: string
+  /** The floor that decided is the one that tiergear sets by itself. */
+  isFloorAutomatic?: boolean
+  /** What the cheapest route on a weaker model was expected to save, in dollars. Negative if it would have cost. */
+  gain?: number
 }
 
 /** What the first stage makes of an event. */

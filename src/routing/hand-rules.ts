@@ -10,9 +10,9 @@ import { lowestOpenTier, movedTo, startedAt } from './tier-machine'
 /** Whatever the user does by hand replaces what was arranged for the work in hand. */
 function cleared(state: RoutingState): RoutingState {
   return changed(state, {
-    session: { streak: 0 },
+    session: { streak: 0, model: undefined },
     task: { stuck: undefined, requirement: undefined, needsOwn: undefined },
-    turn: { marker: undefined, untouched: undefined },
+    turn: { marker: undefined, model: undefined, untouched: undefined },
   })
 }
 
@@ -52,6 +52,15 @@ function floored(before: RoutingState, wanted: Tier, policy: Policy): RoutingSta
   return changed(isRise && tier ? movedTo(state, floor) : state, { session: { floor }, task: { floor: undefined } })
 }
 
+/** The newer word stands, so the ceiling also brings down a pick or a floor that is above it. */
+function capped(state: RoutingState, ceiling: Tier): RoutingState {
+  const { tier, floor } = state.session
+
+  return changed(state, {
+    session: { ceiling, tier: tier && atMost(tier, ceiling), floor: floor && atMost(floor, ceiling) },
+  })
+}
+
 function answered(state: RoutingState, isAccepted: boolean, policy: Policy): RoutingState {
   const offer = offerOf(state, policy)
   if (!offer) return state
@@ -70,6 +79,15 @@ export function handRuling(state: RoutingState, event: HandEvent, policy: Policy
       return ruled('manual tier', picked(state, event.tier, policy))
     case 'floor':
       return ruled('floor set', floored(state, event.tier, policy))
+    case 'ceiling':
+      return ruled('ceiling set', capped(state, event.tier))
+    case 'model': {
+      const session = { model: event.model, isManual: undefined }
+
+      return ruled('named model', withdrawn({ session, task: { choice: undefined } }))
+    }
+    case 'dial':
+      return { ...ruled('dial set', changed(state, { session: { dial: event.dial } })), latitude: { isUpward: true } }
     case 'manual':
       return ruled('manual', withdrawn({ session: { isManual: true, pick: undefined } }))
     case 'auto': {

@@ -1,4 +1,5 @@
-import { parseTier, type Tier } from '../core/tiers'
+import { type Alias, FAMILIES } from '../core/models'
+import { oneOf, parseTier, type Tier } from '../core/tiers'
 
 /** What an editor or Claude Code puts before the typed text: `<ide_opened_file>…</ide_opened_file>`. */
 const ADDED_BLOCK = /\s*<(ide_[a-z_]{1,30}|system-reminder)>/y
@@ -21,12 +22,16 @@ function typedFrom(prompt: string): number {
   }
 }
 
-/** The `[tier]` that opens what the user typed, and the prompt without it. */
-export function splitMarker(prompt: string): { marker?: Tier; text: string } {
+export const withoutAddedBlocks = (prompt: string): string => prompt.slice(typedFrom(prompt))
+
+/** The `[tier]` or `[model]` that opens what the user typed, and the prompt without it. */
+export function splitMarker(prompt: string): { marker?: Tier; model?: Alias; text: string } {
   const start = typedFrom(prompt)
   const [whole = '', gap = '', word] = matchAt(MARKER, prompt, start) ?? []
-  const marker = parseTier(word)
+  const [marker, model] = [parseTier(word), oneOf(FAMILIES, word)]
   const added = start > 0 ? prompt.slice(0, start) + gap : ''
 
-  return marker ? { marker, text: added + prompt.slice(start + whole.length) || prompt } : { text: prompt }
+  return marker || model
+    ? { marker, model, text: added + prompt.slice(start + whole.length) || prompt }
+    : { text: prompt }
 }

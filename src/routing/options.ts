@@ -1,8 +1,11 @@
-import { parseTier, type Tier } from '../core/tiers'
+import { oneOf, parseTier, type Tier } from '../core/tiers'
+
+export const DIALS = ['careful', 'balanced', 'frugal'] as const
+export type Dial = (typeof DIALS)[number]
 
 export type RoutingOptions = {
+  savings: Dial
   switchModelMidSession: boolean
-  switchModelWhenWorthIt: boolean
   /** 0 is off. */
   instantSwitchConfidence: number
   minDowngradeConfidence: number
@@ -14,35 +17,43 @@ export type RoutingOptions = {
   maxTier?: Tier
   /** A ceiling while a usage window is nearly spent. */
   nearLimitTier?: Tier
+  keepCacheWarm: boolean
+  compactAfterReply: boolean
+  compactAtTokens: number
+  learn: boolean
 }
 
 export const DEFAULT_OPTIONS: RoutingOptions = {
+  savings: 'balanced',
   switchModelMidSession: false,
-  switchModelWhenWorthIt: true,
   instantSwitchConfidence: 0,
   minDowngradeConfidence: 0.85,
   minUpgradeConfidence: 0.5,
   stuckConfidence: 0.6,
   downgradeStreak: 2,
   stuckFailures: 3,
+  keepCacheWarm: false,
+  compactAfterReply: false,
+  compactAtTokens: 250_000,
+  learn: true,
 }
 
-type Rule = { wanted: string; read: (value: unknown) => unknown }
+type OptionRule = { wanted: string; read: (value: unknown) => unknown }
 
-const FLAG: Rule = { wanted: 'true or false', read: value => (typeof value === 'boolean' ? value : undefined) }
-const CHANCE: Rule = {
+const FLAG: OptionRule = { wanted: 'true or false', read: value => (typeof value === 'boolean' ? value : undefined) }
+const CHANCE: OptionRule = {
   wanted: 'a number from 0 to 1',
   read: value => (typeof value === 'number' && value >= 0 && value <= 1 ? value : undefined),
 }
-const COUNT: Rule = {
+const COUNT: OptionRule = {
   wanted: 'a whole number, 1 or more',
   read: value => (typeof value === 'number' && Number.isInteger(value) && value >= 1 ? value : undefined),
 }
-const TIER: Rule = { wanted: 'a tier or none', read: parseTier }
+const TIER: OptionRule = { wanted: 'a tier or none', read: parseTier }
 
-const RULES: Record<keyof RoutingOptions, Rule> = {
+const RULES: Record<keyof RoutingOptions, OptionRule> = {
+  savings: { wanted: `one of ${DIALS.join(', ')}`, read: value => oneOf(DIALS, value) },
   switchModelMidSession: FLAG,
-  switchModelWhenWorthIt: FLAG,
   instantSwitchConfidence: CHANCE,
   minDowngradeConfidence: CHANCE,
   minUpgradeConfidence: CHANCE,
@@ -52,6 +63,14 @@ const RULES: Record<keyof RoutingOptions, Rule> = {
   minTier: TIER,
   maxTier: TIER,
   nearLimitTier: TIER,
+  keepCacheWarm: FLAG,
+  compactAfterReply: FLAG,
+  learn: FLAG,
+  // Under this, the system prompt and a summary would leave little to gain.
+  compactAtTokens: {
+    wanted: '50000 or more',
+    read: value => (typeof value === 'number' && value >= 50_000 ? value : undefined),
+  },
 }
 
 export const OPTION_NAMES = Object.keys(RULES)

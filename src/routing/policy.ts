@@ -25,6 +25,8 @@ export type Situation = Account & {
   /** A usage window is nearly spent. */
   isNearLimit?: boolean
   contextTokens?: number
+  /** No turn follows this one, as in a subagent. */
+  isOneTurn?: boolean
   caches: Caches
 }
 

@@ -1,24 +1,26 @@
-import { familyOf, isStronger } from '../core/models'
+import { familyOf } from '../core/models'
 import { type Requirement, unlessEmpty } from '../core/routes'
 import { atLeast, atMost, highestOf, isAbove } from '../core/tiers'
-import { isFollowUp, isNewTask, mayBeDeep, type Verdict } from '../core/verdict'
+import { isFollowUp, isNewTask, mayBeDeep, mayBeNewTask, mayFollow, type Verdict } from '../core/verdict'
 import { isWarm } from '../costs/cache'
-import { ceilingOf, floorOf, isModelFixed } from './bounds'
+import { ceilingOf, floorOf } from './bounds'
+import { toleranceOf } from './dial'
 import type { PromptEvent, Ruling } from './events'
 import { nearestOpen } from './hand-rules'
 import type { Policy } from './policy'
 import { tierInEffect } from './resolver'
-import { changed, followsTable, heldModelOf, type RoutingState, standingOf } from './state'
+import { changed, heldModelOf, type RoutingState, standingOf, type TurnScope } from './state'
 import { coldDrop, firstRuling, freshTier, isPinned, lend, lowering, raising, withoutStreak } from './tier-machine'
 
 /** Which judge a prompt may go to: none when no answer could change anything. */
 export function judgeFor(
   state: RoutingState,
   policy: Policy,
-  prompt: Pick<PromptEvent, 'isCommand' | 'marker' | 'isUltrathink'>,
+  prompt: Pick<PromptEvent, 'isCommand' | 'isUntyped' | 'marker' | 'isUltrathink'>,
 ): 'none' | 'embedded' | 'any' {
   const { isManual, hasSent, pick, launch } = state.session
   if (isManual || prompt.marker || isPinned(state, policy) || (!hasSent && pick)) return 'none'
+  if (prompt.isUntyped) return toleranceOf(state, policy) ? 'embedded' : 'none'
   // A launch's floor outlives the launch. A session opened there by hand may bring harder work than the brief did.
   if (!hasSent && launch) return state.task.choice ? 'none' : 'embedded'
 
@@ -29,14 +31,7 @@ function isFreeToLeaveModel(state: RoutingState, policy: Policy): boolean {
   const { caches, now } = policy.situation
   const isCold = state.session.hasSent === true && !isWarm(caches, heldModelOf(state, policy), now)
 
-  return isCold && policy.options.switchModelWhenWorthIt && !state.task.touched
-}
-
-/** The next verdict can change the model, and not only the effort. */
-export function isModelAtStake(state: RoutingState, policy: Policy): boolean {
-  const isBelowOwn = isStronger(policy.situation.ownModel, heldModelOf(state, policy))
-
-  return !isModelFixed(policy) && (followsTable(state, policy) || isFreeToLeaveModel(state, policy) || isBelowOwn)
+  return isCold && !state.task.touched
 }
 
 /** A follow-up carries on under the last prompt's rules. With no verdict to tell, only their floors are kept. */
@@ -49,6 +44,7 @@ function requirementFor(last: Requirement = {}, event: PromptEvent): Requirement
   return unlessEmpty({
     tier: highestOf([requirement.tier, last.tier]),
     stage: requirement.stage ?? last.stage,
+    rule: requirement.rule ?? last.rule,
     model,
     effort,
   })
@@ -59,21 +55,41 @@ function needsOwnFor(state: RoutingState, { verdict, isCommand }: PromptEvent, p
   const isJudged = typeof verdict !== 'string'
   const isOnHaiku = standingOf(state).model !== undefined && familyOf(heldModelOf(state, policy)) === 'haiku'
   if (isCommand && isOnHaiku && (!isJudged || freshTier(verdict, policy) !== 'trivial')) return true
-  if (policy.options.switchModelWhenWorthIt && (isJudged ? mayBeDeep(verdict) : verdict === 'abstained')) return true
+  if (isJudged ? mayBeDeep(verdict) : verdict === 'abstained') return true
 
   return isJudged && !isCommand && !isFollowUp(verdict) ? undefined : state.task.needsOwn
 }
+
+/** A prompt that does not show its work may be approving what was offered, or carrying on with what was asked. */
+function isIrreversibleFor({ task }: RoutingState, event: PromptEvent): boolean | undefined {
+  const isCarriedOn = typeof event.verdict === 'string' || mayFollow(event.verdict)
+
+  return event.isIrreversible || (isCarriedOn && (event.isOfferIrreversible || task.isIrreversible)) || undefined
+}
+
+const turnFor = ({ verdict, model }: PromptEvent): TurnScope => ({
+  isJudged: true,
+  model,
+  odds: typeof verdict === 'string' ? undefined : verdict.tiers,
+})
 
 /** Opens the turn, and a new task if the judge sees one. */
 function opened(before: RoutingState, event: PromptEvent, policy: Policy): RoutingState {
   const { verdict, isCommand, isUltrathink } = event
   const { session } = before
   const isNew = typeof verdict !== 'string' && session.hasSent && !isCommand && isNewTask(verdict)
-  const state = { session, task: isNew ? {} : before.task, turn: {} }
+  // The automatic floor ends on less evidence than a person's choice does.
+  const hasFloorEnded = typeof verdict !== 'string' && session.hasSent && !isCommand && mayBeNewTask(verdict)
+  const task = isNew ? {} : { ...before.task, floor: hasFloorEnded ? undefined : before.task.floor }
+  const state = { session, task, turn: turnFor(event) }
 
   return changed(state, {
     session: { isAfterRefusal: undefined },
-    task: { requirement: requirementFor(before.task.requirement, event), needsOwn: needsOwnFor(state, event, policy) },
+    task: {
+      requirement: requirementFor(before.task.requirement, event),
+      needsOwn: needsOwnFor(state, event, policy),
+      isIrreversible: isIrreversibleFor(before, event),
+    },
     turn: { untouched: isUltrathink ? 'ultrathink' : session.isAfterRefusal ? 'after a refusal' : undefined },
   })
 }
@@ -125,6 +141,11 @@ function verdictRuling(before: RoutingState, verdict: Verdict, policy: Policy): 
 /** What a prompt that starts a turn does to the tier. */
 export function promptRuling(before: RoutingState, event: PromptEvent, policy: Policy): Ruling {
   if (before.session.isManual) return { state: before, reason: 'manual' }
+  if (event.isUntyped) {
+    const task = { ...before.task, isIrreversible: event.isIrreversible || before.task.isIrreversible }
+
+    return { state: { ...before, task, turn: turnFor(event) }, reason: 'not typed', latitude: { isUpward: true } }
+  }
   const state = opened(before, event, policy)
   const { verdict, marker } = event
   const { hasSent, pick, launch, tier } = state.session

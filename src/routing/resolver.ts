@@ -1,11 +1,15 @@
-import { isStronger, type ModelName, shortNameOf, strengthOf, stronger, weaker } from '../core/models'
+import { isStronger, type ModelName, shortNameOf, strengthOf, stronger } from '../core/models'
 import type { Route } from '../core/routes'
-import { EFFORTS, type Effort, effortRank, highestOf, isAbove, rankOf, type Tier } from '../core/tiers'
-import { type Obstacle, obstacleTo, usableEffort, usableModel } from './account'
-import { type Bound, boundsOf, isModelFixed, type Limit, ticketOf } from './bounds'
+import { type Effort, effortRank, isAbove, rankOf, type Tier } from '../core/tiers'
+import { certainOf, type Odds } from '../core/verdict'
+import { priceOfTurn, workloadOf } from '../costs/forecast'
+import { idOf, type Obstacle, obstacleTo, usableEffort, usableModel } from './account'
+import { type Bound, boundsOf, isModelFixed, type Limit, namedModelOf, ticketOf } from './bounds'
+import { chanceOfDeep, restingTierOf, toleranceOf } from './dial'
 import type { Latitude, Reason } from './events'
-import { cellOf, effortFor, ownTierOf, type Policy } from './policy'
-import { followsTable, heldModelOf, type RoutingState } from './state'
+import { effortFor, ownTierOf, type Policy } from './policy'
+import type { RoutingState } from './state'
+import { type Wish, wishesFor } from './wishes'
 
 /** A route, with what decided it. */
 export type Resolution = Route & {
@@ -13,13 +17,11 @@ export type Resolution = Route & {
   tierBound?: Reason
   /** The bound that had the last word on any part of the route. */
   bound?: Reason
-  /** Why the model is not the one that was held, where no bound says. */
-  move?: Reason
+  /** Why this route of those that the bounds allow. */
+  choice?: Reason
   obstacle?: Obstacle
+  gain?: number
 }
-
-/** A route before the bounds have had their say. */
-type Wish = { model: ModelName; effort: (model: ModelName) => Effort | undefined; move?: Reason }
 
 type Clamped<Value> = { value: Value; reason?: Reason }
 
@@ -36,7 +38,10 @@ function clamp<Value>(
       for (const floor of least ? valuesIn(least) : []) if (floor && rank(floor) > rank(value)) value = floor
       for (const top of most ? valuesIn(most) : []) if (top && rank(top) < rank(value)) value = top
 
-      return value === held.value ? held : { value, reason: reason ?? held.reason }
+      // A bound that names one value decides it, even where nothing had to move.
+      const isExact = least !== undefined && least === most && valuesIn(least).some(Boolean)
+
+      return value === held.value && !isExact ? held : { value, reason: reason ?? held.reason }
     },
     { value: wished },
   )
@@ -45,51 +50,20 @@ function clamp<Value>(
 /** A session with no tier of its own gets one only from a bound that lifts it, or from a ticket. */
 function tierWithin(state: RoutingState, policy: Policy, bounds: readonly Bound[]): Clamped<Tier | undefined> {
   if (state.session.isManual) return { value: undefined }
-  const decided = highestOf([state.session.tier, state.turn.marker?.tier])
+  const decided = restingTierOf(state, policy)
   const start = decided ?? ownTierOf(policy)
   const tier = clamp(start, bounds, rankOf, limit => [limit.tier])
+  const isBounded = isAbove(tier.value, start) || ticketOf(state) || namedModelOf(state)
 
-  return decided || isAbove(tier.value, start) || ticketOf(state) ? tier : { value: undefined }
+  return decided || state.session.tier || isBounded ? tier : { value: undefined }
 }
 
 /** The tier that a step runs at, or undefined while the session is on its own. */
 export const tierInEffect = (state: RoutingState, policy: Policy): Tier | undefined =>
   tierWithin(state, policy, boundsOf(state, policy)).value
 
-/** Table A's model where the cache allows a move, and otherwise the one that is held. */
-function modelFor(tier: Tier, state: RoutingState, policy: Policy, { isAfresh, isUpward }: Latitude): ModelName {
-  const { tables, situation } = policy
-  const [held, named] = [heldModelOf(state, policy), tables.models[tier]]
-  const isLaunched = state.session.launch !== undefined && policy.options.switchModelWhenWorthIt
-  const isLaunchedAbove = isLaunched && isStronger(named, situation.ownModel)
-  const moveTo = (model: ModelName): ModelName => (isUpward ? stronger(held, model) : model)
-  if (followsTable(state, policy)) return moveTo(named)
-  if (isAfresh) return moveTo(isLaunchedAbove ? named : weaker(named, situation.ownModel))
-
-  return isLaunchedAbove || cellOf(held, tier, policy) === null ? stronger(held, named) : held
-}
-
-/** For work that is or may be deep, only the own model at its own effort, or more, is good enough. */
-function wishFor(tier: Tier, state: RoutingState, policy: Policy, latitude: Latitude): Wish {
-  const { ownModel, ownEffort } = policy.situation
-  const isDeep = isAbove(tier, 'standard')
-  const needsOwn = state.task.needsOwn === true && !state.turn.marker
-  const model = modelFor(tier, state, policy, latitude)
-  const isLifted = (needsOwn || (isDeep && policy.options.switchModelWhenWorthIt)) && isStronger(ownModel, model)
-
-  return {
-    model: isLifted ? ownModel : model,
-    move: isLifted ? 'may be deep' : latitude.isAfresh ? 'cold cache' : undefined,
-    effort: chosen => {
-      const effort = effortFor(chosen, tier, policy)
-
-      return effort && (isDeep || needsOwn) ? EFFORTS.findLast(each => each === effort || each === ownEffort) : effort
-    },
-  }
-}
-
 /** The wish as the bounds and the account allow it. */
-function fitted(wish: Wish, bounds: readonly Bound[], policy: Policy): Omit<Resolution, 'tier'> {
+function fitted(wish: Wish, bounds: readonly Bound[], policy: Policy): Resolution {
   const { situation } = policy
   const isLeft = (part: Bound['leaves']): boolean => bounds.some(({ leaves }) => leaves === part)
   const allowed: Clamped<ModelName> = isLeft('model')
@@ -107,9 +81,42 @@ function fitted(wish: Wish, bounds: readonly Bound[], policy: Policy): Omit<Reso
     model: model === situation.ownModel ? undefined : model,
     effort: effort && usableEffort(model, effort.value, situation),
     bound: allowed.reason ?? effort?.reason,
-    move: wish.move,
+    choice: wish.reason,
     obstacle,
   }
+}
+
+/** About what Claude Code's own instructions and tools come to, for when no response has told the size. */
+const LEAST_OPENING_TOKENS = 20_000
+
+/** The expected cost in dollars of a turn with these odds, on a route. */
+export function priceOfRoute({ model, effort }: Route, odds: Odds, { situation }: Policy): number {
+  const { ownModel, ownEffort, caches, contextTokens = 0, now, isOneTurn } = situation
+  const size = Math.max(contextTokens, LEAST_OPENING_TOKENS)
+  const home = isOneTurn ? undefined : { model: ownModel, effort: ownEffort }
+  const sent = { model: idOf(model ?? ownModel, situation), effort: effort ?? ownEffort }
+
+  return priceOfTurn(sent, workloadOf(odds), { caches, size, now, home })
+}
+
+/** Of equals, the first. */
+function cheapestOf(routes: readonly Resolution[], tier: Tier, state: RoutingState, policy: Policy): Resolution {
+  const { ownModel } = policy.situation
+  const odds = state.turn.odds ?? certainOf(tier).tiers
+  const risk = tier === 'standard' ? chanceOfDeep(odds) * (toleranceOf(state, policy)?.mishap ?? 0) : 0
+  const priced = routes
+    .map(route => {
+      const isWeaker = isStronger(ownModel, route.model ?? ownModel)
+
+      return { route, isWeaker, price: priceOfRoute(route, odds, policy) + (isWeaker ? risk : 0) }
+    })
+    .sort((one, other) => one.price - other.price)
+  const [staying, moving] = [false, true].map(isWeaker => priced.find(each => each.isWeaker === isWeaker))
+  const choice =
+    priced[0]?.route.choice ?? (priced[0]?.isWeaker ? 'cheaper model' : moving ? 'cheaper to stay' : 'easy work')
+  const obstacle = routes.find(route => route.obstacle)?.obstacle
+
+  return { ...priced[0]?.route, choice, obstacle, gain: staying && moving && staying.price - moving.price + risk }
 }
 
 /** The third stage: the route for the next request. */
@@ -119,7 +126,8 @@ export function resolve(state: RoutingState, policy: Policy, latitude: Latitude 
   const standsAside = bounds.find(({ leaves }) => leaves === 'both')
   if (standsAside) return { tier, tierBound, bound: standsAside.reason ?? tierBound }
   if (!tier) return {}
-  const route = fitted(wishFor(tier, state, policy, latitude), bounds, policy)
+  const routes = wishesFor(tier, state, policy, latitude).map(wish => fitted(wish, bounds, policy))
+  const route = routes.length > 1 ? cheapestOf(routes, tier, state, policy) : (routes[0] ?? {})
 
   return { ...route, tier, tierBound, bound: tierBound ?? route.bound }
 }
@@ -134,11 +142,12 @@ export function wantedAbove(state: RoutingState, policy: Policy, { tier, model }
 
 /** A model above the session's own that the user may accept with one click. */
 export function offerOf(state: RoutingState, policy: Policy): ModelName | undefined {
-  const { options, situation } = policy
+  const { situation } = policy
   const route = resolve(state, policy)
   const wanted = wantedAbove(state, policy, route)
-  const isOffering = options.switchModelWhenWorthIt && situation.isAttended && !situation.isNearLimit
-  const isUsersChoice = state.turn.marker || state.turn.untouched || route.bound === 'manual change'
+  const isOffering = situation.isAttended && !situation.isNearLimit
+  const isUsersChoice =
+    state.turn.marker || namedModelOf(state) || state.turn.untouched || route.bound === 'manual change'
   if (!wanted || !isOffering || isUsersChoice || isModelFixed(policy)) return undefined
 
   return state.session.declined.includes(shortNameOf(wanted)) || obstacleTo(wanted, situation) ? undefined : wanted

@@ -1,15 +1,22 @@
-import type { ModelName, ShortName } from '../core/models'
-import type { Requirement } from '../core/routes'
+import type { Alias, ModelName, ShortName } from '../core/models'
+import type { Requirement, Route } from '../core/routes'
 import type { Tier } from '../core/tiers'
+import type { Odds } from '../core/verdict'
 import type { Reason } from './events'
+import type { Dial } from './options'
 import type { Policy } from './policy'
 
-/** Where the last resolution left the work: its tier, its model, and the bound that set that tier, if one did. */
-export type Standing = { tier?: Tier; model?: ModelName; bound?: Reason }
+/** Where the last resolution left the work: its route, and the bound that set the tier, if one did. */
+export type Standing = Route & { bound?: Reason }
 
 /** Lasts until `/clear`. */
 export type SessionScope = {
   isManual?: boolean
+  /** Chosen with `/tiergear`, in place of the `savings` option. */
+  dial?: Dial
+  /** Named with `/tiergear`, for every turn. */
+  model?: Alias
+  ceiling?: Tier
   /** A request has gone out, so there is a cache to lose. */
   hasSent?: boolean
   /** The tier machine's tier. Absent until something decides one. */
@@ -41,6 +48,8 @@ export type TaskScope = {
   touched?: 'pick' | 'change'
   /** The work in hand may be deep, or nothing is known of it. */
   needsOwn?: boolean
+  /** The work in hand cannot be undone. */
+  isIrreversible?: boolean
   /** `loan` is the tier lent to a stuck session. `isAtDeep` is a first signal there, and `isFailing` lasts until a check passes. */
   stuck?: { loan?: Tier; isAtDeep?: boolean; isFailing?: boolean }
   requirement?: Requirement
@@ -48,6 +57,11 @@ export type TaskScope = {
 
 /** Lasts from a prompt to its last response. */
 export type TurnScope = {
+  /** A prompt opened the turn. `odds` is what the judge made of it, if anything. */
+  isJudged?: boolean
+  odds?: Odds
+  /** A `[model]` marker's model. */
+  model?: Alias
   /** A `[tier]` marker's tier. Once its work is stuck, that is a loan and no longer the user's word. */
   marker?: { tier: Tier; isLoan?: boolean }
   /** Why the turn runs as it would without tiergear. */

@@ -3,14 +3,17 @@ import { chanceAtLeast, chanceAtMost, isFollowUp, meets, thresholdsFor, topTier,
 import { isEffortCostly, isWarm } from '../costs/cache'
 import { idOf } from './account'
 import { ceilingOf, floorOf, standingFloorOf } from './bounds'
+import { toleranceOf } from './dial'
 import type { Reason, Ruling } from './events'
 import { cellOf, ownTierOf, type Policy } from './policy'
 import { tierInEffect } from './resolver'
 import { type Changes, changed, heldModelOf, type RoutingState } from './state'
 
 /** With the model held, trivial would only repeat quick's effort. */
-export function lowestOpenTier({ session }: RoutingState, { options }: Policy): Tier {
-  return session.hasSent && !options.switchModelMidSession ? 'quick' : 'trivial'
+export function lowestOpenTier(state: RoutingState, policy: Policy): Tier {
+  const isModelHeld = !toleranceOf(state, policy) && !policy.options.switchModelMidSession
+
+  return state.session.hasSent && isModelHeld ? 'quick' : 'trivial'
 }
 
 /** The lowest tier that the session can move to now. */
@@ -146,7 +149,11 @@ export function lend(before: RoutingState, policy: Policy): Ruling {
   // Where quick only repeats trivial's effort, a step to it would be no help.
   const effortAt = (tier: Tier): Effort | null => cellOf(heldModelOf(state, policy), tier, policy)
   const isIdleStep = current === 'trivial' && effortAt('trivial') !== null && effortAt('trivial') === effortAt('quick')
-  const loan = stepFrom(current, isIdleStep ? 2 : 1)
+  // A priced turn that is stuck goes straight back to the own model and effort, which standard's loan stands for.
+  const loan = atLeast(
+    stepFrom(current, isIdleStep ? 2 : 1),
+    toleranceOf(state, policy) && atMost('standard', ceilingOf(state, policy)),
+  )
 
   return ruled(
     'stuck',

@@ -18,7 +18,9 @@ afterEach(() => void vi.unstubAllEnvs())
 
 /** Holds `explain` to the plugin's request, and `launch` to the request of the command that it prints. */
 async function expectAllToSend(world: World, tier: string, model: string, effort: string): Promise<void> {
-  const explained = JSON.parse((await tiergear(world, ['explain', '--json', `[${tier}] hi`])).stdout)
+  const explained = JSON.parse(
+    (await tiergear(world, ['explain', '--json', '--savings', 'careful', `[${tier}] hi`])).stdout,
+  )
   const [, ...flags] = (await tiergear(world, ['launch', `[${tier}] hi`])).stdout.trim().split(' ')
   await play(world, [`[${tier}] hi`])
   await play(world, ['hi'], flags)

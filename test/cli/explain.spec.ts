@@ -28,7 +28,8 @@ test('it shows the route, the reason and each probability', async () => {
 
   expect((await tiergear(world, ['explain', HARD])).stdout).toMatchInlineSnapshot(`
     "deep → opus/high
-    first turn: the kev judge gives 90% to deep or harder
+    Hard, so Opus would take this turn at high effort.
+    Judged by kev. Savings are balanced.
 
       trivial    0%
       quick     10%
@@ -37,6 +38,18 @@ test('it shows the route, the reason and each probability', async () => {
       max       10%
     "
   `)
+})
+
+test('it follows the dial of the flag, and else of the plugin', async () => {
+  const world = await testWorld()
+  const modelWith = async (...flags) =>
+    JSON.parse((await tiergear(world, ['explain', '[quick] hi', '--json', ...flags])).stdout).model
+  expect([await modelWith(), await modelWith('--savings', 'Careful')]).toEqual(['haiku', 'sonnet'])
+
+  world.write('home/.claude/settings.json', {
+    pluginConfigs: { 'tiergear@tiergear': { options: { savings: 'careful' } } },
+  })
+  expect([await modelWith(), await modelWith('--savings', 'frugal')]).toEqual(['sonnet', 'haiku'])
 })
 
 test('a marker is obeyed without asking the judge', async () => {
@@ -48,8 +61,8 @@ test('a marker is obeyed without asking the judge', async () => {
 })
 
 test.each([
-  ['is in doubt', IN_DOUBT, 'low confidence: the kev judge gives 40% to deep or harder'],
-  ['fails', 'no credits', 'no answer: kev failed (has no credits'],
+  ['is in doubt', IN_DOUBT, 'This may be hard'],
+  ['fails', 'no credits', 'The judge has no credits'],
 ] as const)('the session stays on its own model when the judge %s', async (_, turn, grounds) => {
   const world = await testWorld()
   await useJudge(world, turn)
@@ -94,7 +107,7 @@ test("a project's rules count, as they do in a real session", async () => {
   await play(world, [EASY])
 
   expect((await tiergear(world, ['explain', EASY])).stdout).toMatch(
-    /^deep → opus\/high\n.* to trivial, and the project's rules make it deep\n/,
+    /^deep → opus\/high\nThis project's rule for "push" applies/,
   )
   expect(world.routes()).toEqual(['opus/high'])
 })

@@ -10,6 +10,7 @@ import { transcriptOf } from '../rig/transcript'
 
 const tiergear = useCli()
 const DAY_MS = 86_400_000
+const CAREFUL = ['--set', 'savings=careful']
 
 /** Replays files, by name, from where Claude Code keeps them. Later ones are newer. */
 async function replay(files, args = [], options = {}) {
@@ -51,13 +52,13 @@ describe('the turns', () => {
       tier: 'trivial',
       model: 'haiku',
       effort: 'low',
-      reason: 'first turn',
+      reason: 'cheaper model',
     })
   })
 
   it("leave the model only once the transcript's own cache would have expired", async () => {
     const turns = [{ prompt: HARD }, { prompt: EASY, pause: 600 }]
-    const modelsWith = async ttl => (await reportOn({ one: transcriptOf(turns, { ttl }) })).models
+    const modelsWith = async ttl => (await reportOn({ one: transcriptOf(turns, { ttl }) }, CAREFUL)).models
     expect(await modelsWith('1h')).toEqual({ opus: 2 })
     expect(await modelsWith('5m')).toEqual({ opus: 1, sonnet: 1 })
   })
@@ -70,7 +71,7 @@ describe('the turns', () => {
       { prompt: EASY, before: [said('Kept model as Opus')] },
       { prompt: EASY, before: [said('Set model to Opus')] },
     ])
-    expect([kept, changed]).toEqual(['haiku/low same tier', 'opus/medium manual change'])
+    expect([kept, changed]).toEqual(['haiku/low cheaper model', 'opus/medium manual change'])
   })
 
   it('take a new model at a prompt for a change by hand', async () => {
@@ -79,8 +80,8 @@ describe('the turns', () => {
   })
 
   it('obey --profile and --set', async () => {
-    expect(await routesOf([{ prompt: ORDINARY }], ['--profile', 'Value'])).toEqual(['sonnet/high first turn'])
-    expect(await routesOf([{ prompt: EASY }], ['--set', 'mintier=Deep'])).toEqual(['opus/high first turn'])
+    expect(await routesOf([{ prompt: ORDINARY }], ['--profile', 'Value'])).toEqual(['sonnet/high cheaper model'])
+    expect(await routesOf([{ prompt: EASY }], ['--set', 'mintier=Deep'])).toEqual(['opus/high at floor'])
   })
 })
 
@@ -99,21 +100,21 @@ describe('the cost', () => {
   it('counts what a resumed session copied once, and carries on from it', async () => {
     const resumed = transcriptOf([{ prompt: HARD }, { prompt: EASY }])
     const first = resumed.split('\n').slice(0, 3).join('\n')
-    const { totals, prompts, models } = await reportOn({ first, resumed, twice: resumed + resumed })
+    const { totals, prompts, models } = await reportOn({ first, resumed, twice: resumed + resumed }, CAREFUL)
     expect([totals.requests, prompts, models]).toEqual([2, 2, { opus: 2 }])
   })
 
   it('shows a loss as a loss', async () => {
     const turns = [{ prompt: HARD, growth: 100_000 }, { prompt: `[standard] ${ORDINARY}` }]
     const { stdout } = await replay({ one: transcriptOf(turns) }, ['--set', 'switchModelMidSession=true'])
-    expect(stdout).toMatch(/would have lost \$0\.37 .*cache rebuilds +\$0\.39/s)
+    expect(stdout).toMatch(/would have lost \$0\.37 .*cache rebuilds and bridges +\$0\.39/s)
     expect(stdout).toContain(EQUAL_TOKENS)
   })
 
   it("charges a compaction for the own model's cold cache", async () => {
     const boundary = { type: 'system', subtype: 'compact_boundary', compactMetadata: { preTokens: 20_000 } }
     const { totals } = await reportOn({ one: transcriptOf([{ prompt: EASY }, { prompt: EASY, before: [boundary] }]) })
-    expect(totals.side).toBeCloseTo((20_000 * (8 - 0.2)) / 1e6, 9)
+    expect(totals.side).toBeCloseTo((20_000 * (5 - 0.2)) / 1e6, 9)
   })
 
   it("compares an old model's session on today's model of its family", async () => {
@@ -143,7 +144,7 @@ describe('the cost', () => {
   it('covers only the last --days, though earlier turns still set the route', async () => {
     const turns = [{ prompt: HARD }, { prompt: EASY, pause: 200 }]
     const one = transcriptOf(turns, { startedAt: Date.now() - DAY_MS - 100_000 })
-    expect(await reportOn({ one }, ['--days', '1'])).toMatchObject({ prompts: 1, models: { opus: 1 } })
+    expect(await reportOn({ one }, ['--days', '1', ...CAREFUL])).toMatchObject({ prompts: 1, models: { opus: 1 } })
   })
 })
 
@@ -192,7 +193,7 @@ it('writes a page that loads nothing and keeps text as text', async () => {
 
 it.each([
   [['--days', 'x'], '--days must be'],
-  [['--set', 'speed=1'], 'must be one of switchModelMidSession'],
+  [['--set', 'speed=1'], 'must be one of savings'],
   [['--set', 'downgradeStreak=0'], 'downgradeStreak must be a whole number'],
   [['--set', 'maxTier'], 'name=value'],
   [['--html', 'session.jsonl'], 'is a transcript'],

@@ -25,6 +25,8 @@ const DEEP = {
   model: 'opus',
   modelId: 'claude-opus-5-6',
   effort: 'high',
+  saving: 1.2345,
+  dial: 'balanced',
   line: 'tiergear · deep 0.91 → opus/high',
 } as const
 const HOST = {
@@ -51,6 +53,8 @@ describe('what it prints', () => {
   test.each([
     [[], 'deep · opus/high'],
     [['tier'], 'deep'],
+    [['saving'], '$1.23'],
+    [['--format', '{dial} {saving}'], 'balanced $1.23'],
     [['state'], 'auto'],
     [['Model', '--json', '--format', '{tier}'], 'opus'],
     [['effort'], 'high'],

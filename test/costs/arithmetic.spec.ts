@@ -1,15 +1,8 @@
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { modelOf } from '../../src/core/models'
-import {
-  isLosing,
-  MAIN_LOOP,
-  NEW_LEDGER,
-  reconciled,
-  withCompaction,
-  withOverhead,
-  withRequest,
-} from '../../src/costs/ledger'
+import { isLosing, MAIN_LOOP, NEW_LEDGER, withCompaction, withOverhead, withRequest } from '../../src/costs/ledger'
+import { reconciled } from '../../src/costs/reconcile'
 import { NO_TOKENS, priceOf, promptSize } from '../../src/costs/tokens'
 import { NO_TOTALS, savingOf } from '../../src/costs/totals'
 import { imagine, NEW_TWIN } from '../../src/costs/twin'
@@ -92,38 +85,50 @@ describe('a session against its own model', () => {
   })
 
   it("counts a judge's call against the saving", () => {
-    expect(savingOf(withOverhead(NEW_LEDGER, 0.01, true).totals)).toBe(-0.01)
+    expect(savingOf(withOverhead(NEW_LEDGER, 0.01, 'routing').totals)).toBe(-0.01)
   })
 
   it('keeps the main cache however many subagents come and go', () => {
     let ledger = booked([[0, 'opus', 0, 1000]])
     const request = { at: 0, model: 'haiku', tokens: NO_TOKENS }
     for (let agent = 0; agent < 200; agent++) ledger = withRequest(ledger, `a${agent}`, request, request)
-    expect(Object.keys(ledger.twins).length).toBeLessThan(50)
-    expect(ledger.twins).toHaveProperty(MAIN_LOOP)
+    expect(Object.keys(ledger.subagents).length).toBeLessThan(50)
+    expect(ledger.main.real.entries).toHaveProperty('opus')
   })
 })
 
 describe("the host's total", () => {
   const routed = booked([[0, 'sonnet', 0, 100_000]])
+  const [side, inTurn] = [
+    { kind: 'side', sideModel: 'opus' },
+    { kind: 'turn', ownModel: 'opus' },
+  ]
 
   it('charges routing with the cache miss of a side request, once', () => {
-    const first = reconciled(routed, 0.4 + 0.9, 'opus')
+    const first = reconciled(routed, 0.4 + 0.9, side)
     expect(first.totals.side).toBeCloseTo(0.78)
     expect(first.totals.routed).toBeCloseTo(1.3)
-    expect(reconciled(first, 1.3 + 0.5, 'opus').totals.side).toBeCloseTo(0.78)
+    expect(reconciled(first, 1.3 + 0.5, side).totals.side).toBeCloseTo(0.78)
+  })
+
+  it("does not take what a turn's own requests brought, such as an advisor, for routing's doing", () => {
+    expect(savingOf(reconciled(routed, 0.4 + 0.9, inTurn).totals)).toBeCloseTo(savingOf(routed.totals))
+  })
+
+  it('puts a surcharge on every request on both sides in proportion', () => {
+    expect(savingOf(reconciled(routed, 0.44, inTurn).totals)).toBeCloseTo(savingOf(routed.totals) * 1.1)
   })
 
   it('puts a small unexplained cost on both sides', () => {
-    expect(savingOf(reconciled(routed, 0.41, 'opus').totals)).toBeCloseTo(savingOf(routed.totals))
+    expect(savingOf(reconciled(routed, 0.41, side).totals)).toBeCloseTo(savingOf(routed.totals))
   })
 
   it('charges nothing while the session is on its own model', () => {
-    expect(savingOf(reconciled(booked([[0, 'opus', 0, 100_000]]), 5, 'opus').totals)).toBe(0)
+    expect(savingOf(reconciled(booked([[0, 'opus', 0, 100_000]]), 5, side).totals)).toBe(0)
   })
 
   it('takes what a resumed session had already cost as its starting point', () => {
-    expect(reconciled(NEW_LEDGER, 12, 'opus')).toEqual({ ...NEW_LEDGER, expected: 12 })
+    expect(reconciled(NEW_LEDGER, 12, side)).toEqual({ ...NEW_LEDGER, expected: 12 })
   })
 })
 
@@ -170,7 +175,7 @@ describe('wording', () => {
   it('gives a loss as a loss, with the caveat', () => {
     expect(savingsLines({ ...NO_TOTALS, requests: 2, own: 1, routed: 1.5, rebuilds: 0.7 })).toEqual([
       'Lost $0.50 (50%), $1.50 against $1.00 on your own model.',
-      'That includes $0.70 of cache rebuilds.',
+      'That includes $0.70 of cache rebuilds and bridges.',
       EQUAL_TOKENS,
     ])
   })

@@ -4,15 +4,15 @@ import { strengthOf } from '../../src/core/models'
 import { isHigher, pairOf, type Requirement, type Sent } from '../../src/core/routes'
 import { PROFILES } from '../../src/core/tables'
 import { EFFORTS, effortRank, isAbove, TIERS } from '../../src/core/tiers'
-import { certainOf, chanceAtLeast } from '../../src/core/verdict'
+import { certainOf } from '../../src/core/verdict'
 import { NO_CACHES } from '../../src/costs/cache'
-import { type Assessment, assessByRule, assessByVerdict } from '../../src/delegation/assess'
+import { type Assessment, assessBrief, assessByRule, assessByVerdict } from '../../src/delegation/assess'
 import { type Course, escalated, policyForSubagents, startCourse } from '../../src/delegation/course'
-import { rateBrief } from '../../src/delegation/rate-brief'
-import { rate } from '../../src/judges/embedded/judge'
-import { DEFAULT_OPTIONS, type RoutingOptions } from '../../src/routing/options'
+import { briefJudge } from '../../src/delegation/rate-brief'
+import { DEFAULT_OPTIONS, DIALS, type RoutingOptions } from '../../src/routing/options'
 import type { Policy, Situation } from '../../src/routing/policy'
 import { changed, FRESH } from '../../src/routing/state'
+import { verdict } from '../routing/conversation'
 
 const OPUS: Sent = { model: 'claude-opus-5-6', effort: 'medium' }
 
@@ -54,15 +54,19 @@ describe('what a brief settles without a judge', () => {
   const reasonOf = (prompt: string, agent = 'general-purpose') =>
     assessByRule({ agent, prompt }, policyOn(OPUS))?.reason
 
-  it.each([
-    'Plan the move to the new queue.',
-    'REVIEW the diff.',
-    'Audit the handlers',
-    'Run the script against production.',
-    'Delete the old rows from the production database.',
-  ])('takes "%s" for deep work', prompt => {
-    expect(reasonOf(prompt)).toBe('deep work')
-  })
+  it.each(['Plan the move to the new queue.', 'REVIEW the diff.', 'Audit the handlers'])(
+    'takes "%s" for more than a worker can do',
+    prompt => {
+      expect([reasonOf(prompt, 'tiergear:builder'), reasonOf(prompt)]).toEqual(['deep work', undefined])
+    },
+  )
+
+  it.each(['Run the script against production.', 'Delete the old rows from the production database.'])(
+    'does not move "%s" down',
+    prompt => {
+      expect(assessByRule({ agent: 'general-purpose', prompt }, policyOn(OPUS))).toEqual({ reason: 'cannot be undone' })
+    },
+  )
 
   it.each(['Fix the link in docs/plan.md.', 'Rename ReviewCard.', 'Add a preview pane.', 'Rename `plan` to `tier`.'])(
     'leaves "%s" to the judge',
@@ -70,12 +74,6 @@ describe('what a brief settles without a judge', () => {
       expect(reasonOf(prompt)).toBeUndefined()
     },
   )
-
-  it("reads the agent's type as words too, and does not take a search agent's audit for a search", () => {
-    expect(reasonOf('Go.', 'code-reviewer')).toBe('deep work')
-    expect(reasonOf('Audit the handlers.', 'Explore')).toBe('deep work')
-    expect(reasonOf('Find the auth middleware.', 'Explore')).toBe('search')
-  })
 
   it('keeps all but a search deep in plan mode', () => {
     const policy = policyOn(OPUS, {}, { mode: 'plan' })
@@ -96,16 +94,29 @@ describe('a verdict on a brief', () => {
     },
   )
 
-  it('is not lifted by a word that only begins like one', () => {
-    expect(tierOf("Fix the author's name.")).toBe('trivial')
+  it('moves a search down only if it is unlikely to be deep', () => {
+    const assessed = deep =>
+      assessByVerdict({ agent: 'Explore', prompt: 'Look.' }, verdict({ deep, max: 0 }), policyOn(OPUS))
+
+    expect([assessed(0.05).reason, assessed(0.3).tier]).toEqual(['search', undefined])
   })
 
-  it('is as likely deep as its hardest paragraph', () => {
-    const task = 'Workers deadlock under load about once a day. Find the root cause and redesign the locking.'
-    const dressed = `The repository is checked out.\r\n\r\n## Task\r\n${task}\r\n\r\nDo not commit. Reply in under 100 words.`
-    const [alone, whole] = [rate({ prompt: task }), rateBrief(dressed)].map(each => each && chanceAtLeast(each, 'deep'))
+  it.each([
+    ['careful', 'sonnet/low sonnet/medium sonnet/medium'],
+    ['balanced', 'haiku/medium sonnet/medium sonnet/medium'],
+    ['frugal', 'haiku/medium haiku/medium sonnet/medium'],
+  ])('starts quick, standard and sensitive work by the dial: %s', (savings, routes) => {
+    const assessments = [
+      { tier: 'quick', reason: 'judged' },
+      { tier: 'standard', reason: 'judged' },
+      { tier: 'standard', reason: 'sensitive work' },
+    ]
 
-    expect(whole).toBeGreaterThanOrEqual(alone ?? 1)
+    expect(assessments.map(each => pairOf(start(each, policyOn(OPUS, { savings })).sent)).join(' ')).toBe(routes)
+  })
+
+  it('is not lifted by a word that only begins like one', () => {
+    expect(tierOf("Fix the author's name.")).toBe('trivial')
   })
 })
 
@@ -139,7 +150,7 @@ describe("a subagent's course", () => {
 
   it("takes a launch's ceiling from its session", () => {
     const bounds = policyForSubagents(changed(FRESH, { session: { launch: { ceiling: 'quick' } } }), policyOn(OPUS))
-    const course = start({ tier: 'quick', reason: 'judged' })
+    const course = start({ tier: 'quick', reason: 'judged' }, policyOn(OPUS, { savings: 'careful' }))
 
     expect(escalated(course, bounds).sent).toBe(course.sent)
   })
@@ -177,7 +188,7 @@ describe("a subagent's course", () => {
   })
   const cases = fc.record({
     own: owns,
-    options: fc.record({ minTier: maybe(TIERS), maxTier: maybe(TIERS), switchModelWhenWorthIt: fc.boolean() }),
+    options: fc.record({ minTier: maybe(TIERS), maxTier: maybe(TIERS), savings: fc.constantFrom(...DIALS) }),
     situation: fc.record({
       isNearLimit: fc.boolean(),
       limits: fc.record({ allowedModels: maybe([['opus'], ['sonnet', 'fable']]) }),
@@ -220,4 +231,17 @@ describe("a subagent's course", () => {
       { numRuns: 1000 },
     )
   })
+})
+
+it.each([
+  'Audit the session handling.',
+  'Workers deadlock under load about once a day. Find the root cause and redesign the locking.',
+])('does not take the terse brief "%s" for easy', async prompt => {
+  for (const agent of ['general-purpose', 'Explore']) {
+    const assessment = await assessBrief({ agent, prompt }, policyOn(OPUS), () =>
+      briefJudge({ agent, prompt })({ prompt }),
+    )
+
+    expect(start(assessment).sent).toEqual(OPUS)
+  }
 })

@@ -1,22 +1,23 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { type BandLine, fitLine } from '../../src/display/fit'
+import { type BandLine, fitRows } from '../../src/display/fit'
 import { bandOptionsOf, layoutOf } from '../../src/display/layout'
 import { lineOf, type Shown } from '../../src/display/line'
 import { span, textOf } from '../../src/display/spans'
 
 const RAISED: Shown = {
-  decision: { change: 'up', reason: 'harder step', tier: 'deep', effort: 'high', confidence: 0.912 },
+  decision: { change: 'up', reason: 'harder step', tier: 'deep', effort: 'high', chance: 0.912 },
+  isMoved: true,
   running: { model: 'claude-opus-5-6', effort: 'high' },
 }
 const HELD: Shown = {
-  decision: { change: 'hold', reason: 'low confidence', tier: 'standard', confidence: 0.62 },
+  decision: { change: 'hold', reason: 'low confidence', tier: 'standard', chance: 0.62 },
   running: { model: 'sonnet', effort: 'medium' },
 }
 const LINE: BandLine = { shown: HELD, mode: {}, alerts: [], cache: 'cache 12m' }
 const ALL = bandOptionsOf({})
 const fitted = (line: BandLine, columns: number, options = {}) =>
-  textOf(fitLine(line, bandOptionsOf(options).parts, columns))
+  textOf(fitRows(line, bandOptionsOf(options).parts, columns).line)
 
 describe('the line', () => {
   test.each<[Shown, string]>([
@@ -35,8 +36,7 @@ describe('the line', () => {
     ['showTier', 'tiergear · 0.62 · sonnet/medium · unchanged (low confidence) · cache 12m'],
     ['showConfidence', 'tiergear · standard · sonnet/medium · unchanged (low confidence) · cache 12m'],
     ['showModelEffort', 'tiergear · standard 0.62 · unchanged (low confidence) · cache 12m'],
-    ['showReason', 'tiergear · standard 0.62 · sonnet/medium · cache 12m'],
-    ['showCache', 'tiergear · standard 0.62 · sonnet/medium · unchanged (low confidence)'],
+    ['showReason', 'tiergear · standard 0.62 · sonnet/medium'],
     ['showStatusText', 'tiergear'],
   ])('leaves out its part with %s off', (option, text) => {
     expect(fitted(LINE, 200, { [option]: false })).toBe(text)
@@ -44,22 +44,22 @@ describe('the line', () => {
 })
 
 describe('a narrow line', () => {
-  test('never outgrows its room, and keeps the model and effort', () => {
+  test('never outgrows its room, and keeps the tier, the model and effort, and the saving', () => {
     fc.assert(
-      fc.property(fc.integer({ min: 13, max: 120 }), fc.constantFrom(RAISED, HELD), (columns, shown) => {
-        const text = fitted({ ...LINE, shown }, columns)
+      fc.property(fc.integer({ min: 39, max: 120 }), fc.constantFrom(RAISED, HELD), (columns, shown) => {
+        const text = fitted({ ...LINE, shown, saving: 12.345 }, columns)
         expect(text.length).toBeLessThanOrEqual(columns)
-        expect(text).toMatch(/opus\/high|sonnet\/medium/)
+        expect(text).toMatch(/(deep.*opus\/high|standard.*sonnet\/medium).*saved \$12\.3[45]/)
       }),
     )
   })
 
-  test('gives its room to the most urgent alert', () => {
-    const line = { ...LINE, alerts: [span('warning', 'check failed 2/3'), span('warning', 'near usage limit')] }
+  test('puts alerts that have no room on a row of their own', () => {
+    const line = { ...LINE, saving: -0.4, alerts: [span('warning', 'check failed 2/3')] }
+    const rows = columns => Object.values(fitRows(line, ALL.parts, columns)).map(textOf)
 
-    expect(fitted(line, 52)).toBe('sonnet/medium · check failed 2/3 · near usage limit')
-    expect(fitted(line, 33)).toBe('sonnet/medium · check failed 2/3')
-    expect(fitted(line, 18)).toBe('check failed 2/3')
+    expect(rows(57)).toEqual(['standard · sonnet/medium · lost $0.40 · check failed 2/3', ''])
+    expect(rows(44)).toEqual(['standard 0.62 · sonnet/medium · lost $0.40', 'check failed 2/3'])
   })
 
   test('never shows what would be sent without saying that it is shadow mode', () => {
@@ -71,10 +71,8 @@ describe('a narrow line', () => {
   })
 })
 
-test('the controls shrink with the width, and leave room for a model and effort down to 60 columns', () => {
-  expect([155, 115, 75].map(columns => layoutOf(ALL, columns).tiers)).toEqual(['labelled', 'buttons', 'list'])
-  for (let columns = 55; columns < 250; columns += 1) {
-    expect(layoutOf(ALL, columns).lineColumns).toBeGreaterThanOrEqual('sonnet/medium'.length)
-  }
-  expect(layoutOf(bandOptionsOf({ showFloor: false }), 75).tiers).toBe('buttons')
+test('the controls give way before the line does', () => {
+  expect([175, 155, 95].map(columns => layoutOf(ALL, columns).tiers)).toEqual(['labelled', 'buttons', 'list'])
+  expect(layoutOf(ALL, 75).controls).toEqual({ tiers: true, floor: false, recent: true })
+  for (let columns = 45; columns < 250; columns += 1) expect(layoutOf(ALL, columns).lineColumns).toBeGreaterThan(44)
 })

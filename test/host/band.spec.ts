@@ -3,11 +3,11 @@ import { startJudge } from '../doubles/systemone'
 import type { Reply } from '../rig/api'
 import { ALLOW_TOOLS } from '../rig/headless'
 import { startTerminal, turnEnds } from '../rig/terminal'
-import { testWorld } from '../rig/test-world'
+import { carefulWorld } from '../rig/test-world'
 import { until, type WorldOptions } from '../rig/world'
 import { EASY, HARD } from './prompts'
 
-const BAND = /Floor:/
+const BAND = /^(?:tiergear|[a-z]+ [\dn]).*\[-]$|Floor:/m
 const bash = (command: string): Reply => ({ tools: [{ name: 'Bash', input: { command } }] })
 
 function gate() {
@@ -21,7 +21,7 @@ function gate() {
 
 /** A terminal with its band drawn. `turn` plays a prompt to its end and gives the route of its last request. */
 async function start({ options, ...given }: WorldOptions = {}, args: string[] = [], size?: number[]) {
-  const world = await testWorld({ ...given, options: { judge: 'embedded', ...options } })
+  const world = await carefulWorld({ ...given, options: { judge: 'embedded', ...options } })
   const terminal = await startTerminal(world, [...ALLOW_TOOLS, ...args], size)
   await terminal.sees(BAND)
   const replies: Reply[] = []
@@ -70,7 +70,7 @@ describe('the controls', () => {
     await terminal.click('manual', BAND)
     await terminal.sees('[manual]')
     expect(await turn(HARD)).toBe('opus/medium')
-    await terminal.sees('tiergear · standard n/d · opus/medium · unchanged (manual)')
+    await terminal.sees(/standard n\/d → opus\/medium/)
 
     await terminal.click('deep', BAND)
     await terminal.sees('[deep]')
@@ -85,9 +85,9 @@ describe('the controls', () => {
     await terminal.submit(HARD)
     await terminal.sees(/deep \S+ → opus\/high/)
     await terminal.click(/standard/, BAND)
-    await terminal.sees('standard n/d · opus/high · next opus/medium')
+    await terminal.sees(/standard \S+ · opus\/high.* · next opus\/medium/)
     first.open()
-    await terminal.sees('standard n/d → opus/medium')
+    await terminal.sees(/standard \S+ → opus\/medium/)
     second.open()
     await ends()
 
@@ -115,12 +115,12 @@ describe('the controls', () => {
     await turn(HARD)
     await terminal.click('Recent', BAND)
     await terminal.sees('Recent decisions')
-    await terminal.sees(/\d\d:\d\d {2}judge deep 0\.\d\d → set deep \(first turn\) · opus\/high/)
+    await terminal.sees(/\d\d:\d\d {2}"Design a distributed[\s\S]*Hard, so Opus took this turn at high effort/)
     await terminal.sees(/deep +0\.\d\d ━+/)
     expect(await turn(EASY)).toBe('opus/high')
-    await terminal.sees('(easier step 1/2)')
+    await terminal.sees('Easier, but it takes 2')
 
-    await terminal.click('Recent', BAND)
+    await terminal.click('Recent', /\[ Recent ]/)
     await until(() => !terminal.screen().includes('Recent decisions'), terminal.screen)
   })
 
@@ -141,17 +141,20 @@ describe('the controls', () => {
     expect(terminal.screen()).not.toContain('Use fable')
   })
 
-  test.each([80, 60])('at %i columns one row holds the route and every control', async columns => {
-    const { terminal, turn, leaveBand } = await start({}, [], [columns, 30])
-    await terminal.click('Tier', BAND)
-    await terminal.sees('▴')
-    terminal.press('Down', 'Down', 'Down', 'Down', 'Enter')
-    await terminal.sees('Tier: standard ▾')
-    await leaveBand()
+  test.each([80, 100])(
+    'at %i columns one row holds the tier, the route, the saving and the tier picker',
+    async columns => {
+      const { terminal, turn, leaveBand } = await start({}, [], [columns, 30])
+      await terminal.click('Tier', BAND)
+      await terminal.sees('▴')
+      terminal.press('Down', 'Down', 'Down', 'Down', 'Enter')
+      await terminal.sees('Tier: standard ▾')
+      await leaveBand()
 
-    expect(await turn(EASY)).toBe('sonnet/medium')
-    await terminal.sees(/sonnet\/medium +Tier: standard ▾ +Floor: \w+ ▾ .*Recent/)
-  })
+      expect(await turn(EASY)).toBe('sonnet/medium')
+      await terminal.sees(/standard \S+ → sonnet\/medium · saved \$0\.\d\d .*Tier: standard ▾ .*Recent/)
+    },
+  )
 })
 
 describe('the line', () => {
@@ -161,7 +164,7 @@ describe('the line', () => {
     replies.push(bash('npm test'), bash('npm test'))
     await turn(HARD)
 
-    await terminal.sees('opus/high · check failed 2/3 · cache 5m')
+    await terminal.sees('opus/high · saved $0.00 · check failed 2/3 · cache 5m')
   })
 
   test('shows that a slow judge is being waited for, until it answers', async () => {
@@ -191,7 +194,7 @@ describe('the line', () => {
     const { terminal, turn, band } = await start()
     await turn(HARD)
     await terminal.submit('/clear')
-    await terminal.sees(/^tiergear +Tier:/m)
+    await terminal.sees(/^tiergear +manual/m)
     expect(band()).not.toContain('[deep]')
     await terminal.click('quick', BAND)
     await terminal.sees('[quick]')
@@ -203,7 +206,7 @@ describe('the line', () => {
     const { terminal } = await start({}, ['--ax-screen-reader'])
     await terminal.submit(HARD)
 
-    await terminal.sees(/tiergear · deep 0\.\d\d → opus\/high Tier: deep . Floor: standard . \[ Recent ]/)
+    await terminal.sees(/tiergear · deep 0\.\d\d → opus\/high · saved \S+ Tier: deep . Floor: standard . \[ Recent ]/)
   })
 })
 
@@ -218,7 +221,7 @@ describe("choosing the session's own model or effort again", () => {
     expect(await turn(HARD)).toBe('opus/high')
     await terminal.submit(command)
     if (dialog) await terminal.sees(new RegExp(dialog, 'i')).then(() => terminal.press('Enter'))
-    await terminal.sees('unchanged (manual change)')
+    await terminal.sees('manual change')
 
     expect(await turn(HARD)).toBe('opus/medium')
     await expect.poll(reasons, { timeout: 30_000 }).toEqual(['manual change'])
@@ -230,7 +233,7 @@ describe("choosing the session's own model or effort again", () => {
     terminal.press('M-p')
     await terminal.sees(/enter to/i)
     terminal.press('Enter')
-    await terminal.sees('unchanged (manual change)')
+    await terminal.sees('manual change')
 
     expect(await turn(EASY)).toBe('opus/medium')
   })
@@ -242,7 +245,7 @@ describe("choosing the session's own model or effort again", () => {
     await terminal.submit(HARD)
     await terminal.sees('→ opus/high')
     await terminal.submit('/effort medium')
-    await terminal.sees('unchanged (manual change)')
+    await terminal.sees('manual change')
     open()
     await ends()
 
@@ -285,7 +288,7 @@ describe('/tiergear in the terminal', () => {
 
   test.each([
     ['accept', 'runs on fable/xhigh', 'fable/xhigh'],
-    ['decline', 'fable will not be offered again', 'opus/max'],
+    ['decline', 'will not be offered again', 'opus/max'],
   ])('%s answers the offer of a model', async (command, answer, route) => {
     const { terminal, turn } = await start({}, [], [80, 30])
     await turn(HARD)

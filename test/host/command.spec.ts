@@ -2,10 +2,10 @@ import { mkdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { play, print, startHeadless } from '../rig/headless'
-import { testWorld } from '../rig/test-world'
+import { carefulWorld } from '../rig/test-world'
 import { EASY, HARD } from './prompts'
 
-const embedded = (options = {}) => testWorld({ options: { judge: 'embedded', ...options } })
+const embedded = (options = {}) => carefulWorld({ options: { judge: 'embedded', ...options } })
 
 test('a tier, manual and a floor each set the next request, and their answers reach no request', async () => {
   const world = await embedded()
@@ -19,7 +19,7 @@ test('a tier, manual and a floor each set the next request, and their answers re
   expect(world.routes()).toEqual(['sonnet/medium', 'opus/medium', 'opus/low', 'opus/high'])
   expect(answers.map(answer => answer.replace('tiergear: ', ''))).toEqual([
     'Tier standard. The next request runs on sonnet/medium.',
-    'Manual, until you pick a tier. The next request runs on opus/medium.',
+    'Manual, until /tiergear auto. The next request runs on opus/medium.',
     'Tier quick. The next request runs on opus/low.',
     'Floor deep.',
   ])
@@ -39,7 +39,7 @@ test('with no pane to open, it prints the decisions', async () => {
   await session.say(HARD)
 
   expect((await session.say('/tiergear')).result).toMatch(
-    /runs on opus\/high\.\n\d\d:\d\d {2}judge deep 0\.\d\d → set deep \(first turn\) · opus\/high$/,
+    /runs on opus\/high\.\n\d\d:\d\d "Design a distributed.*…" Hard, so Opus took this turn at high effort\.$/,
   )
 })
 
@@ -69,9 +69,9 @@ test('a follow-up does not undo a pick, but a hard prompt raises from it', async
 
 test.each([
   ['huge', 2, '"huge" is not something /tiergear does.'],
-  ['floor', 2, 'floor needs a tier.'],
-  ['accept', 1, 'No model is on offer.'],
-  ['help', 0, 'Usage: /tiergear'],
+  ['floor', 2, 'floor needs a tier'],
+  ['accept', 1, 'Nothing is on offer.'],
+  ['help', 0, '/tiergear why'],
   ['doctor', 0, 'embedded'],
 ])('/tiergear %s exits %i and calls no model', async (args, exitCode, words) => {
   const world = await embedded()

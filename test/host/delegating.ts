@@ -2,7 +2,7 @@ import type { Tier } from '../../src/core/tiers'
 import type { ApiRequest, Reply } from '../rig/api'
 import { ALLOW_TOOLS, type Headless, startHeadless } from '../rig/headless'
 import { startTerminal, type Terminal } from '../rig/terminal'
-import { testWorld } from '../rig/test-world'
+import { carefulWorld } from '../rig/test-world'
 import { until, type World, type WorldOptions } from '../rig/world'
 
 /** An Agent call, and what the model answers to each of that subagent's requests. After the last, "Done." */
@@ -75,7 +75,7 @@ async function inTerminal(world: World, { args = [], prompt = HAND_OUT }: Plan):
 /** Plays one turn in which Claude starts every job at once, and waits for their reports. */
 export async function delegate(plan: Plan): Promise<Delegated> {
   const { jobs, reviews = [] } = plan
-  const world = await testWorld({ ...plan, options: { judge: 'haiku', firstTurnTimeoutMs: 8000, ...plan.options } })
+  const world = await carefulWorld({ ...plan, options: { judge: 'haiku', firstTurnTimeoutMs: 8000, ...plan.options } })
   const { requests } = world.api
   const idOf = (job: number): string | undefined =>
     requests.find(({ agentId, input }) => agentId && input.includes(`(job ${job})`))?.agentId

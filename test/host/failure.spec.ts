@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
 import { familyOf } from '../../src/core/models'
 import { ALLOW_TOOLS, play, startHeadless } from '../rig/headless'
-import { testWorld } from '../rig/test-world'
+import { carefulWorld } from '../rig/test-world'
 import { until } from '../rig/world'
 import { bash } from './delegating'
 import { EASY, HARD } from './prompts'
@@ -14,7 +14,7 @@ const failing = (model, reply) => request =>
 describe('a routed model that fails', () => {
   it.each([400, 403, 404, 429, 529])('with %i gives way to the own model and is not tried again', async status => {
     // A wait for this Retry-After would outlast the test.
-    const world = await testWorld({ script: failing('haiku', { status, headers: { 'retry-after': '59' } }) })
+    const world = await carefulWorld({ script: failing('haiku', { status, headers: { 'retry-after': '59' } }) })
     const session = startHeadless(world)
     expect(await session.say(EASY)).toMatchObject({ result: 'Done.', is_error: false })
     const firstTurn = world.routes()
@@ -27,10 +27,10 @@ describe('a routed model that fails', () => {
   })
 
   it.each([403, 404])('with %i does not send Claude Code down to an older Opus', async status => {
-    const bare = await testWorld({ isBare: true })
+    const bare = await carefulWorld({ isBare: true })
     await play(bare, [EASY])
     const ownId = bare.main()[0].model
-    const world = await testWorld({ script: ({ model }) => (model === ownId ? undefined : { status }) })
+    const world = await carefulWorld({ script: ({ model }) => (model === ownId ? undefined : { status }) })
     const session = await play(world, [EASY, EASY])
     const ids = world.main().map(({ model }) => model)
     expect(session.rows.filter(row => row.type === 'result').map(row => row.result)).toEqual(['Done.', 'Done.'])
@@ -42,7 +42,7 @@ describe('a routed model that fails', () => {
     ['in the middle of its answer', { text: 'Let me', holdUntil: new Promise(() => undefined) }],
     ['in the middle of a tool call', { ...bash('echo once'), holdUntil: new Promise(() => undefined) }],
   ])('by hanging %s gives way to the own model', async (_, reply) => {
-    const world = await testWorld({ script: failing('haiku', reply) })
+    const world = await carefulWorld({ script: failing('haiku', reply) })
     const file = join(world.plugin, 'src/conversation/loop.ts')
     const hurried = 'return { firstMs: 1500, laterMs: 1500 }'
     writeFileSync(file, readFileSync(file, 'utf8').replace(/return \{ firstMs: .*/, hurried))
@@ -52,7 +52,7 @@ describe('a routed model that fails', () => {
   })
 
   it('by refusing is named, has that request sent nowhere else, and is spared the next prompt', async () => {
-    const world = await testWorld({ script: failing('haiku', { text: 'No.', stopReason: 'refusal' }) })
+    const world = await carefulWorld({ script: failing('haiku', { text: 'No.', stopReason: 'refusal' }) })
     const session = startHeadless(world)
     await session.say(EASY)
     const refused = world.routes()
@@ -62,7 +62,7 @@ describe('a routed model that fails', () => {
   })
 
   it('leaves a conversation that can be resumed', async () => {
-    const world = await testWorld({ script: failing('haiku', { status: 403 }) })
+    const world = await carefulWorld({ script: failing('haiku', { status: 403 }) })
     const { id } = await play(world, [EASY])
     await play(world, [HARD], ['--resume', id])
     const answers = world
@@ -73,7 +73,7 @@ describe('a routed model that fails', () => {
   })
 
   it('for want of credits is recorded as the model that answered', async () => {
-    const world = await testWorld({ script: failing('fable', { status: 403, text: 'This model needs credits.' }) })
+    const world = await carefulWorld({ script: failing('fable', { status: 403, text: 'This model needs credits.' }) })
     const session = await play(world, ['[max] hi', '[max] hi'])
     expect(world.routes()).toEqual(['fable/xhigh', 'opus/medium', 'opus/max'])
     const status = readFileSync(join(world.home, '.local/state/tiergear/status', `${session.id}.json`), 'utf8')
@@ -81,7 +81,7 @@ describe('a routed model that fails', () => {
   })
 
   it('between two tool calls loses neither', async () => {
-    const world = await testWorld()
+    const world = await carefulWorld()
     world.api.script = request => {
       if (world.main().length === 1) return { tools: [{ name: 'Bash', input: { command: 'echo found-it' } }] }
 
@@ -96,7 +96,7 @@ describe('a routed model that fails', () => {
   })
 
   it('is not blamed when the own model fails too', async () => {
-    const world = await testWorld({ script: () => ({ status: 403 }) })
+    const world = await carefulWorld({ script: () => ({ status: 403 }) })
     const session = startHeadless(world)
     expect(await session.say(EASY)).toMatchObject({ is_error: true, result: expect.stringContaining('403') })
     world.api.script = () => undefined
@@ -106,7 +106,7 @@ describe('a routed model that fails', () => {
 })
 
 it('withdraws an effort that is refused', async () => {
-  const world = await testWorld({ script: request => (request.effort === 'high' ? { status: 400 } : undefined) })
+  const world = await carefulWorld({ script: request => (request.effort === 'high' ? { status: 400 } : undefined) })
   const session = startHeadless(world)
   expect(await session.say(HARD)).toMatchObject({ result: 'Done.' })
   const sent = world.main().length
@@ -119,7 +119,7 @@ it('streams a good response as it arrives', async () => {
   const holdUntil = new Promise(resolve => {
     finish = resolve
   })
-  const world = await testWorld({ script: () => ({ text: 'Early words', holdUntil }) })
+  const world = await carefulWorld({ script: () => ({ text: 'Early words', holdUntil }) })
   const session = startHeadless(world, ['--include-partial-messages'])
   const result = session.say(EASY)
   await until(() => session.rows.some(row => row.event?.delta?.text === 'Early words'))
@@ -128,7 +128,7 @@ it('streams a good response as it arrives', async () => {
 })
 
 it('carries on when its folder cannot be written, and says so once', async () => {
-  const world = await testWorld()
+  const world = await carefulWorld()
   // Permissions do not stop root, but a file where the folder belongs stops everyone.
   world.write('home/.local/state', 'not a folder')
   const session = await play(world, [EASY, HARD])
@@ -144,7 +144,7 @@ it.each([
   ['hooks/turn/end.ts', /( +const word = )/, ['haiku/low', 'haiku/low']],
   ['hooks/turn/end.ts', /( +const resumption = )/, ['haiku/low', 'haiku/low']],
 ])('finishes the turn after a throw in %s (%#)', async (name, place, routes) => {
-  const world = await testWorld()
+  const world = await carefulWorld()
   const file = join(world.plugin, name)
   const source = readFileSync(file, 'utf8')
   expect(source).toMatch(place)

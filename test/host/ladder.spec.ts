@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { expect, it } from 'vitest'
 import { ALLOW_TOOLS, startHeadless } from '../rig/headless'
 import { startTerminal } from '../rig/terminal'
-import { testWorld } from '../rig/test-world'
+import { carefulWorld } from '../rig/test-world'
 import { until } from '../rig/world'
 import { EASY, ORDINARY } from './prompts'
 
@@ -13,7 +13,7 @@ const times = (count, item) => Array(count).fill(item)
 
 /** A world whose model makes these tool calls, one a request, and then answers. */
 async function worldCalling(calls, options) {
-  const world = await testWorld(options)
+  const world = await carefulWorld(options)
   world.write('project/broken.js', 'process.exit(1)')
   world.write('project/fixed.js', '')
   const queue = typeof calls === 'function' ? calls(world) : [...calls]
@@ -122,7 +122,7 @@ it('does not count a refusal or a search that finds nothing', async () => {
 
 it('sends every change of a long turn, even where the host allows one Stop block in a row', async () => {
   const picks = Array(3).fill(['deep', 'quick']).flat()
-  const world = await testWorld({ env: { CLAUDE_CODE_STOP_HOOK_BLOCK_CAP: '1' } })
+  const world = await carefulWorld({ env: { CLAUDE_CODE_STOP_HOOK_BLOCK_CAP: '1' } })
   const terminal = await startTerminal(world, ALLOW_TOOLS)
   world.api.script = async ({ kind }) => {
     const count = world.main().length

@@ -5,7 +5,7 @@ import { EXAMPLES } from '../../src/project/examples'
 import type { Reply } from '../rig/api'
 import { ALLOW_TOOLS, play, startHeadless } from '../rig/headless'
 import { startTerminal, turnEnds } from '../rig/terminal'
-import { testWorld } from '../rig/test-world'
+import { carefulWorld } from '../rig/test-world'
 import { until, type World, type WorldOptions } from '../rig/world'
 import { bash, delegate, RENAME } from './delegating'
 
@@ -26,7 +26,7 @@ const SURELY_QUICK = JSON.stringify({
 /** A project with these rules, where every prompt is judged quick and the main loop gives `replies` in turn. */
 async function ruled(rules: object | string, replies: (world: World) => Reply[] = () => [], given: WorldOptions = {}) {
   const options = { judge: 'haiku', firstTurnTimeoutMs: 8000, turnTimeoutMs: 8000, ...given.options }
-  const world = await testWorld({ ...given, options })
+  const world = await carefulWorld({ ...given, options })
   world.api.script = ({ kind }) => (kind === 'side' ? { text: SURELY_QUICK } : replies(world)[world.main().length - 1])
   world.write(FILE, rules)
 
@@ -113,7 +113,7 @@ describe('what a repository cannot do', () => {
     const terminal = await startTerminal(world)
     await terminal.submit('Fix a typo.')
     await turnEnds(terminal, 'Done.')
-    await terminal.sees(/opus\/high +Use fable \(\$/)
+    await terminal.sees(/Use fable \(\$.*\n.*opus\/high/)
     await terminal.click('Yes', /Use fable/)
     await terminal.sees('fable/xhigh')
     await terminal.submit('Fix another.')

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
 import { HAS_GIT } from '../rig/git'
 import { ALLOW_TOOLS, play, print, startHeadless } from '../rig/headless'
-import { testWorld } from '../rig/test-world'
+import { carefulWorld } from '../rig/test-world'
 import { until } from '../rig/world'
 import { EASY, HARD, HARD_BUG, ORDINARY } from './prompts'
 
@@ -13,7 +13,7 @@ const IMAGE = { type: 'image', source: { type: 'base64', media_type: 'image/png'
 
 /** The route of each prompt, each as the first of a conversation. */
 async function firstRoutes(prompts, options = {}) {
-  const world = await testWorld(options)
+  const world = await carefulWorld(options)
   await play(
     world,
     prompts.flatMap(prompt => [prompt, '/clear']),
@@ -33,13 +33,13 @@ describe('with no set-up', () => {
   })
 
   it('is on Opus at once when a hard prompt follows a greeting', async () => {
-    const world = await testWorld()
+    const world = await carefulWorld()
     await play(world, ['hi', HARD])
     expect(world.routes()).toEqual(['haiku/low', 'opus/high'])
   })
 
   it('changes effort without touching an earlier message or a settings file', async () => {
-    const world = await testWorld()
+    const world = await carefulWorld()
     const settings = world.write('home/.claude/settings.json', '{ "theme": "dark" }')
     await play(world, [HARD, EASY, EASY])
     expect(world.routes()).toEqual(['opus/high', 'opus/high', 'opus/medium'])
@@ -58,7 +58,7 @@ describe('with no set-up', () => {
   })
 
   it('judges a 1 MB prompt by its start and end', async () => {
-    const world = await testWorld()
+    const world = await carefulWorld()
     const session = await play(world, [
       `${HARD}\n${'2027-01-02 12:00:01 INFO request served in 12 ms\n'.repeat(21_000)}`,
     ])
@@ -90,7 +90,7 @@ describe('a misleading prompt', () => {
 
   it('that only approves keeps the tier of the work', async () => {
     const text = 'Plan: migrate the schema in three phases, backfill, then cut over. Shall I go ahead?'
-    const world = await testWorld({ script: request => (request.kind === 'main' ? { text } : undefined) })
+    const world = await carefulWorld({ script: request => (request.kind === 'main' ? { text } : undefined) })
     await play(world, [HARD, 'yes, do it', '继续', '2'])
     expect(world.routes()).toEqual(Array(4).fill('opus/high'))
   })
@@ -98,20 +98,20 @@ describe('a misleading prompt', () => {
 
 describe('what the user chose', () => {
   it('keeps a model named on the command line, whatever the prompt', async () => {
-    const world = await testWorld()
+    const world = await carefulWorld()
     await play(world, [HARD, HARD_BUG, `[max] ${HARD}`], ['--model', 'haiku'])
     expect(world.routes()[0]).toBe('haiku/medium')
     expect(new Set(world.main().map(({ model }) => model))).toEqual(new Set(['claude-haiku-5-5']))
   })
 
   it('routes only effort under opusplan', async () => {
-    const world = await testWorld()
+    const world = await carefulWorld()
     await play(world, [EASY, HARD], ['--model', 'opusplan'])
     expect(world.routes()).toEqual(['sonnet/low', 'sonnet/high'])
   })
 
   it('takes a marker for one turn, and keeps it from Claude', async () => {
-    const world = await testWorld()
+    const world = await carefulWorld()
     await play(world, [EASY, `[deep] ${EASY}`, EASY])
     expect(world.routes().slice(0, 2)).toEqual(['haiku/low', 'opus/high'])
     expect(world.routes()[2]).not.toMatch(/high/)
@@ -119,13 +119,13 @@ describe('what the user chose', () => {
   })
 
   it('keeps /model and /effort until the tier moves, even when they repeat the own values', async () => {
-    const world = await testWorld()
+    const world = await carefulWorld()
     await play(world, ['hi', '/model opus', 'hi', HARD, '/effort medium', HARD_BUG])
     expect(world.routes()).toEqual(['haiku/low', 'opus/medium', 'opus/high', 'opus/medium'])
   })
 
   it("leaves a skill's own model and effort alone, for its turn", async () => {
-    const world = await testWorld()
+    const world = await carefulWorld()
     world.write('project/.claude/skills/one/SKILL.md', '---\ndescription: One\nmodel: sonnet\n---\nSay one.')
     world.write('project/.claude/skills/two/SKILL.md', '---\ndescription: Two\neffort: low\n---\nSay two.')
     await play(world, [HARD, '/one', '/two', HARD_BUG])
@@ -133,7 +133,7 @@ describe('what the user chose', () => {
   })
 
   it('is deep in plan mode, and not after it', async () => {
-    const world = await testWorld()
+    const world = await carefulWorld()
     const session = startHeadless(world, ['--permission-mode', 'plan'])
     await session.say('add a health endpoint')
     const request = { subtype: 'set_permission_mode', mode: 'acceptEdits' }
@@ -144,7 +144,7 @@ describe('what the user chose', () => {
   })
 
   it('changes no request in shadow mode, but logs the decisions', async () => {
-    const world = await testWorld({ options: { shadow: true } })
+    const world = await carefulWorld({ options: { shadow: true } })
     const session = await play(world, [EASY, HARD])
     expect(world.routes()).toEqual(['opus/medium', 'opus/medium'])
     expect(world.log(session.id).filter(line => line.type === 'decision')).toMatchObject([
@@ -156,7 +156,7 @@ describe('what the user chose', () => {
 
 describe('which prompts are judged', () => {
   it.runIf(HAS_GIT)('does not run a security review on Haiku', async () => {
-    const world = await testWorld()
+    const world = await carefulWorld()
     const git = 'git -c user.name=t -c user.email=t@example.com'
     execSync(`git init -q && ${git} commit -q --allow-empty -m x && git update-ref refs/remotes/origin/HEAD HEAD`, {
       cwd: world.project,
@@ -168,7 +168,7 @@ describe('which prompts are judged', () => {
 
   it("forgets a prompt that the user's own hook turned away", async () => {
     const hooks = { UserPromptSubmit: [{ hooks: [{ type: 'command', command: '! grep -q limiter || exit 2' }] }] }
-    const world = await testWorld({ settings: { hooks } })
+    const world = await carefulWorld({ settings: { hooks } })
     await play(world, [HARD, EASY])
     expect(world.routes()).toEqual(['haiku/low'])
   })
@@ -178,7 +178,7 @@ describe('which prompts are judged', () => {
   })
 
   it('does not judge a prompt that enters a running turn', async () => {
-    const world = await testWorld()
+    const world = await carefulWorld()
     const session = startHeadless(world, ALLOW_TOOLS)
     world.api.script = () => {
       if (world.main().length !== 1) return undefined
@@ -191,7 +191,7 @@ describe('which prompts are judged', () => {
   })
 
   it("does not judge a background task's notification", async () => {
-    const world = await testWorld()
+    const world = await carefulWorld()
     const input = { command: 'sleep 1', run_in_background: true, description: HARD }
     world.api.script = () => (world.main().length === 1 ? { tools: [{ name: 'Bash', input }] } : undefined)
     const session = startHeadless(world, ALLOW_TOOLS)
@@ -206,13 +206,13 @@ describe('which prompts are judged', () => {
 describe('models and providers', () => {
   it("lets the host resolve an alias for the provider, and keeps the session's own id", async () => {
     const [own, haiku] = ['eu.anthropic.claude-opus-5-6', 'eu.anthropic.claude-haiku-5-5']
-    const world = await testWorld({ env: { ANTHROPIC_MODEL: own, ANTHROPIC_DEFAULT_HAIKU_MODEL: haiku } })
+    const world = await carefulWorld({ env: { ANTHROPIC_MODEL: own, ANTHROPIC_DEFAULT_HAIKU_MODEL: haiku } })
     await play(world, [EASY, HARD])
     expect(world.main().map(({ model }) => model)).toEqual([haiku, own])
   })
 
   it('keeps the 1M window within the family and does not add it to another', async () => {
-    const world = await testWorld({ env: { ANTHROPIC_MODEL: 'claude-opus-4-6[1m]' } })
+    const world = await carefulWorld({ env: { ANTHROPIC_MODEL: 'claude-opus-4-6[1m]' } })
     await play(world, [HARD, '/clear', '[standard] hi'])
     const sent = world.main().map(({ model, headers }) => [model, /context-1m/.test(headers['anthropic-beta'])])
     expect(sent).toEqual([
@@ -222,7 +222,7 @@ describe('models and providers', () => {
   })
 
   it('stays when the conversation does not fit the smaller window', async () => {
-    const world = await testWorld({
+    const world = await carefulWorld({
       env: { ANTHROPIC_DEFAULT_SONNET_MODEL: 'claude-sonnet-4-6' },
       options: { switchModelMidSession: true },
       script: () => ({ usage: { cache_read_input_tokens: 700_000 } }),
@@ -233,7 +233,7 @@ describe('models and providers', () => {
   })
 
   it('counts the fixed prefix before a first request to a smaller window', async () => {
-    const world = await testWorld({ env: { ANTHROPIC_DEFAULT_HAIKU_MODEL: 'claude-haiku-4-5' } })
+    const world = await carefulWorld({ env: { ANTHROPIC_DEFAULT_HAIKU_MODEL: 'claude-haiku-4-5' } })
     const prefix = world.write('prefix.txt', 'A long tool description. '.repeat(40_000))
     await print(world, EASY, ['--append-system-prompt-file', prefix, '--permission-mode', 'manual'])
     await print(world, EASY, ['--permission-mode', 'manual'])
@@ -241,7 +241,7 @@ describe('models and providers', () => {
   })
 
   it('skips a Haiku that cannot keep auto mode', async () => {
-    const world = await testWorld({ env: { ANTHROPIC_DEFAULT_HAIKU_MODEL: 'claude-haiku-4-5' } })
+    const world = await carefulWorld({ env: { ANTHROPIC_DEFAULT_HAIKU_MODEL: 'claude-haiku-4-5' } })
     await print(world, EASY, ['--permission-mode', 'auto'])
     expect(world.routes()).toEqual(['sonnet/low'])
   })
@@ -251,14 +251,14 @@ describe('models and providers', () => {
   })
 
   it('keeps to the allow-list and says why', async () => {
-    const world = await testWorld({ settings: { availableModels: ['sonnet', 'haiku'], model: 'sonnet' } })
+    const world = await carefulWorld({ settings: { availableModels: ['sonnet', 'haiku'], model: 'sonnet' } })
     const session = await play(world, [HARD])
     expect(world.routes()).toEqual(['sonnet/high'])
     expect(world.log(session.id)[0]).toMatchObject({ tier: 'deep', obstacle: 'model not allowed' })
   })
 
   it('changes nothing on a host that is too old, and says why', async () => {
-    const world = await testWorld({ host: 'tooOld' })
+    const world = await carefulWorld({ host: 'tooOld' })
     const { stdout, stderr } = await print(world, EASY)
     expect([stdout, world.routes()]).toEqual(['Done.\n', ['opus/medium']])
     expect(stderr.match(/needs Claude Code 2\.1\.341 or later/g)).toHaveLength(1)
@@ -267,19 +267,19 @@ describe('models and providers', () => {
 
 describe('the cache', () => {
   it('holds a warm model for a small question, and chooses afresh once compacted', async () => {
-    const world = await testWorld({ script: () => ({ usage: { cache_read_input_tokens: 150_000 } }) })
+    const world = await carefulWorld({ script: () => ({ usage: { cache_read_input_tokens: 150_000 } }) })
     await play(world, [HARD, EASY, '/compact', EASY])
     expect([world.routes()[1], world.routes().at(-1)]).toEqual(['opus/high', 'sonnet/medium'])
   })
 
   it('is not thrown away for effort on a model that would lose it', async () => {
-    const world = await testWorld({ env: { ANTHROPIC_MODEL: 'claude-opus-5' } })
+    const world = await carefulWorld({ env: { ANTHROPIC_MODEL: 'claude-opus-5' } })
     await play(world, [HARD, EASY, EASY, EASY])
     expect(world.routes()).toEqual(Array(4).fill('opus/high'))
   })
 
   it('does not keep the tier up once small work follows', async () => {
-    const world = await testWorld()
+    const world = await carefulWorld()
     await play(world, [HARD, 'fix the typo in the README', 'bump the version to 1.2.1', EASY, 'what time is it?'])
     expect(world.routes().at(-1)).toMatch(/^opus\/(low|medium)$/)
   })
@@ -287,14 +287,14 @@ describe('the cache', () => {
 
 describe('tables.json', () => {
   it('changes the cells that it gives', async () => {
-    const world = await testWorld()
+    const world = await carefulWorld()
     world.write('home/.config/tiergear/tables.json', '\uFEFF{"claude": {"models": {"trivial": "Sonnet"}}}\r\n')
     await play(world, [EASY])
     expect(world.routes()).toEqual(['sonnet/low'])
   })
 
   it('is ignored whole when a cell is invalid, with a message naming it', async () => {
-    const world = await testWorld()
+    const world = await carefulWorld()
     const claude = { models: { trivial: 'sonnet' }, effort: { opus: { deep: 'huge' } } }
     world.write('home/.config/tiergear/tables.json', { claude })
     const session = await play(world, [EASY, ORDINARY])

@@ -1,5 +1,5 @@
 import fc from 'fast-check'
-import { testWorld } from '../rig/test-world'
+import { carefulWorld } from '../rig/test-world'
 import type { World, WorldOptions } from '../rig/world'
 
 type Settings = Record<string, unknown>
@@ -10,7 +10,7 @@ export type Scopes = Partial<Record<'user' | 'project' | 'local' | 'flag' | 'man
 
 export async function worldUnder(scopes: Scopes, options: WorldOptions = {}): Promise<World> {
   const { user, project, local, flag, managed, env } = scopes
-  const world = await testWorld({ settings: flag, env, ...options })
+  const world = await carefulWorld({ settings: flag, env, ...options })
   if (user) world.write('home/.claude/settings.json', user)
   if (project) world.write('project/.claude/settings.json', project)
   if (local) world.write('project/.claude/settings.local.json', local)

@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest'
 import { startJudge } from '../doubles/systemone'
 import { play, print, startHeadless } from '../rig/headless'
 import { startTerminal, turnEnds } from '../rig/terminal'
-import { testWorld } from '../rig/test-world'
+import { carefulWorld } from '../rig/test-world'
 import { until } from '../rig/world'
 import { EASY, HARD } from './prompts'
 
@@ -24,7 +24,7 @@ function storeFile(world) {
 }
 
 it('has its log, status and record on disk when a -p run exits, with no prompt in the files', async () => {
-  const world = await testWorld()
+  const world = await carefulWorld()
   const { session_id: id } = JSON.parse((await print(world, HARD, ['--output-format', 'json'])).stdout)
   expect(decisionsOf(world, id)).toMatchObject([{ by: 'judge', change: 'set', tier: 'deep', effort: 'high' }])
   expect(statusOf(world, id)).toMatchObject({ state: 'auto', tier: 'deep', model: 'opus', effort: 'high' })
@@ -35,13 +35,13 @@ it('has its log, status and record on disk when a -p run exits, with no prompt i
 
 describe('the tier survives', () => {
   it('a compaction', async () => {
-    const world = await testWorld()
+    const world = await carefulWorld()
     await play(world, ['hi', HARD, '/compact', 'continue'])
     expect(world.routes().at(-1)).toBe('opus/high')
   })
 
   it('a resume, with its streak and its log', async () => {
-    const world = await testWorld()
+    const world = await carefulWorld()
     const { id } = await play(world, [HARD, EASY])
     await play(world, [EASY], ['--resume', id])
     expect(world.routes()).toEqual(['opus/high', 'opus/high', 'opus/medium'])
@@ -49,7 +49,7 @@ describe('the tier survives', () => {
   })
 
   it('a reload of the plugin', async () => {
-    const world = await testWorld({ env: { CLAUDE_CODE_PLUGIN_DIR_WATCH: '1' } })
+    const world = await carefulWorld({ env: { CLAUDE_CODE_PLUGIN_DIR_WATCH: '1' } })
     const session = startHeadless(world)
     await session.say(HARD)
     await session.say(EASY)
@@ -68,7 +68,7 @@ describe('the tier survives', () => {
 
 describe('a resumed conversation', () => {
   it('with no record is not a first turn', async () => {
-    const world = await testWorld()
+    const world = await carefulWorld()
     const withPlugin = world.args.splice(0, 2)
     const { id } = await play(world, [HARD])
     world.args.push(...withPlugin)
@@ -81,7 +81,7 @@ describe('a resumed conversation', () => {
     ['as a fork', ['--fork-session'], () => undefined],
     ['with a corrupt store', [], world => writeFileSync(storeFile(world), '{"session:')],
   ])('that ended on Haiku still has Opus for hard work: %s', async (_, args, damage) => {
-    const world = await testWorld()
+    const world = await carefulWorld()
     const { id } = await play(world, ['hi'])
     damage(world)
     await play(world, [HARD], ['--resume', id, ...args])
@@ -89,7 +89,7 @@ describe('a resumed conversation', () => {
   })
 
   it("keeps a launch's ceiling in a fork, and in a fork of that", async () => {
-    const world = await testWorld()
+    const world = await carefulWorld()
     const floor = { worktree: world.project, tier: 'quick', ceiling: 'standard', createdAt: Date.now() }
     world.write(`home/${STATE}/floors/a.json`, floor)
     const { id } = await play(world, ['hi'])
@@ -100,7 +100,7 @@ describe('a resumed conversation', () => {
 
   it('that was manual gives the judge the first prompt after a pick as the task, and nothing before it', async () => {
     const judge = await startJudge({ turns: [{ tier: { standard: 0.96 } }] })
-    const world = await testWorld({ options: { judge: 'kev', judgeBaseUrl: judge.url, turnTimeoutMs: 8000 } })
+    const world = await carefulWorld({ options: { judge: 'kev', judgeBaseUrl: judge.url, turnTimeoutMs: 8000 } })
     const { id } = await play(world, ['old task', '/tiergear manual', 'by hand'])
     await play(world, ['/tiergear deep'], ['--resume', id])
     await play(world, ['new task', 'more'], ['--resume', id])
@@ -112,14 +112,14 @@ describe('a resumed conversation', () => {
     ['Haiku', 'hi'],
     ['Opus', HARD],
   ])('that ended on %s starts over on its own model at each /clear', async (_, first) => {
-    const world = await testWorld()
+    const world = await carefulWorld()
     const { id } = await play(world, [first])
     await play(world, ['/clear', HARD, '/clear', '/clear', 'hi'], ['--resume', id])
     expect(world.routes().slice(1)).toEqual(['opus/high', 'haiku/low'])
   })
 
   it('is not left on the model of the one that was resumed before it', async () => {
-    const world = await testWorld()
+    const world = await carefulWorld()
     const [hard, easy] = [await play(world, [HARD]), await play(world, ['hi'])]
     const terminal = await startTerminal(world)
     await terminal.submit(`/resume ${easy.id}`)
@@ -131,14 +131,14 @@ describe('a resumed conversation', () => {
   })
 
   it('stays on a model named for it', async () => {
-    const world = await testWorld()
+    const world = await carefulWorld()
     const { id } = await play(world, ['hi'])
     await play(world, [HARD], ['--resume', id, '--model', 'haiku'])
     expect(world.routes()[1]).toMatch(/^haiku/)
   })
 
   it('keeps the newest 1,000 lines of its log, past a damaged one', async () => {
-    const world = await testWorld()
+    const world = await carefulWorld()
     const { id } = await play(world, [HARD])
     const file = join(world.home, STATE, 'decisions', `${id}.jsonl`)
     appendFileSync(file, `${'{"type":"old","at":1}\n'.repeat(1200)}{"type":"dec`)
@@ -150,7 +150,7 @@ describe('a resumed conversation', () => {
 })
 
 it('drops session records that are over a week old or beyond the newest 200', async () => {
-  const world = await testWorld()
+  const world = await carefulWorld()
   await play(world, ['hi'])
   const aged = (name, age) => [`session:${name}`, { savedAt: Date.now() - age }]
   const recent = Array.from({ length: 205 }, (_, index) => aged(index, DAY + index * 1000))
@@ -161,7 +161,7 @@ it('drops session records that are over a week old or beyond the newest 200', as
 })
 
 it('follows a launch floor and ceiling, and passes over an expired or damaged one', async () => {
-  const world = await testWorld()
+  const world = await carefulWorld()
   const floor = { worktree: world.project, tier: 'quick', ceiling: 'standard', createdAt: Date.now() }
   world.write(`home/${STATE}/floors/a.json`, '{"worktree":')
   world.write(`home/${STATE}/floors/b.json`, { ...floor, tier: 'max', createdAt: Date.now() - DAY })
@@ -171,7 +171,7 @@ it('follows a launch floor and ceiling, and passes over an expired or damaged on
 })
 
 it('keeps sixteen sessions on one HOME apart', async () => {
-  const world = await testWorld()
+  const world = await carefulWorld()
   const tiers = Array.from({ length: 16 }, (_, index) => (index % 2 ? 'deep' : 'trivial'))
   const sessions = await Promise.all(tiers.map(tier => play(world, Array(2).fill(tier === 'deep' ? HARD : 'hi'))))
   const store = readJson(storeFile(world))

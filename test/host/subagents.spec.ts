@@ -22,7 +22,7 @@ describe('where a subagent starts', () => {
       env: { CLAUDE_CODE_FORK_SUBAGENT: '1' },
       jobs: [
         SEARCH,
-        { prompt: 'Do a security review of the upload handler.' },
+        { prompt: 'Do a security review of the upload handler.', odds: { deep: 0.9, standard: 0.1 } },
         { type: 'fork', prompt: RENAME },
         { prompt: RENAME, input: { model: 'sonnet' } },
       ],
@@ -34,7 +34,7 @@ describe('where a subagent starts', () => {
       ['opus/xhigh'],
       ['sonnet/medium'],
     ])
-    expect([0, 1, 2, 3].map(job => linesOf(job)[0]?.reason)).toEqual(['search', 'deep work', 'fork', 'named'])
+    expect([0, 1, 2, 3].map(job => linesOf(job)[0]?.reason)).toEqual(['search', 'judged', 'fork', 'named'])
   })
 
   it('routes and logs eight at once, each on its own, with none of their words in the log', async () => {
@@ -77,7 +77,11 @@ describe('where a subagent starts', () => {
   it('starts no higher than it would have, in model or effort', async () => {
     const { routesOf } = await delegate({
       args: ['--model', 'sonnet', '--effort', 'low'],
-      jobs: [SEARCH, { prompt: 'Audit the session handling.' }, { prompt: `${RENAME} It is payment code.` }],
+      jobs: [
+        SEARCH,
+        { prompt: 'Audit the session handling.', odds: { deep: 1 } },
+        { prompt: `${RENAME} It is payment code.` },
+      ],
     })
 
     expect([0, 1, 2].flatMap(job => routesOf(job))).toEqual(['haiku/low', 'sonnet/low', 'sonnet/low'])
@@ -177,7 +181,7 @@ describe('where a subagent starts', () => {
     world.api.script = () => (world.api.requests.length === 2 ? { tools: [{ name: 'Agent', input }] } : undefined)
     await play(world, [`/tiergear ${word}`, 'carry on'], [...ALLOW_TOOLS, '--resume', id])
 
-    expect(world.routes()[0]).toBe('sonnet/low')
+    expect(world.routes()[0]).toBe('haiku/medium')
     expect(world.api.requests.find(({ kind }) => kind === 'subagent')?.model).toMatch(/opus/)
   })
 
@@ -332,7 +336,11 @@ describe('escalation', () => {
     const ofSubagent = () => world.api.requests.filter(({ kind }) => kind === 'subagent')
     const start = { description: 'Task', prompt: 'Find it.', subagent_type: 'Explore', run_in_background: false }
     world.api.script = ({ kind }) => {
-      const more = { to: ofSubagent()[0]?.agentId, summary: 'More', message: 'Now audit what you found.' }
+      const more = {
+        to: ofSubagent()[0]?.agentId,
+        summary: 'More',
+        message: 'Now find the root cause of the race condition in it.',
+      }
       const tool = [
         { name: 'Agent', input: start },
         { name: 'SendMessage', input: more },

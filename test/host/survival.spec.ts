@@ -2,14 +2,14 @@ import { existsSync, readdirSync, readFileSync, symlinkSync, watch } from 'node:
 import { join } from 'node:path'
 import { expect, it } from 'vitest'
 import { play, startHeadless } from '../rig/headless'
-import { testWorld } from '../rig/test-world'
+import { carefulWorld } from '../rig/test-world'
 import { until } from '../rig/world'
 import { EASY, HARD } from './prompts'
 
 const folderIn = (world, name) => join(world.home, '.local/state/tiergear', name)
 
 it('leaves whole files when it is killed during a write', async () => {
-  const world = await testWorld()
+  const world = await carefulWorld()
   const { id } = await play(world, [HARD])
   const log = join(folderIn(world, 'decisions'), `${id}.jsonl`)
   const padding = `${JSON.stringify({ type: 'padding', at: 1, text: 'x'.repeat(3000) })}\n`
@@ -29,11 +29,13 @@ it('leaves whole files when it is killed during a write', async () => {
   }
   await play(world, [HARD], ['--resume', id])
   expect(world.routes().at(-1)).toBe('opus/high')
-  expect(readdirSync(folderIn(world, 'decisions'))).toEqual([`${id}.jsonl`])
+  expect(readdirSync(folderIn(world, 'decisions'))).toSatisfy(names =>
+    names.every(name => name.replace('.lock', '') === `${id}.jsonl`),
+  )
 })
 
 it.skipIf(!existsSync('/dev/full'))('loses no turn and no line to a full disk', async () => {
-  const world = await testWorld()
+  const world = await carefulWorld()
   const session = startHeadless(world)
   await session.say('hi')
   const decisions = () => world.log(session.id).filter(line => line.type === 'decision')

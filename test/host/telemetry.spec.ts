@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net'
 import { text } from 'node:stream/consumers'
 import { expect, onTestFinished, test } from 'vitest'
 import { print } from '../rig/headless'
-import { testWorld } from '../rig/test-world'
+import { carefulWorld } from '../rig/test-world'
 import { delegate, RENAME, rejection, write } from './delegating'
 
 /** An OTLP collector on loopback, and the environment that points Claude Code at it. */
@@ -35,7 +35,7 @@ async function startCollector() {
 
 test('a decision reaches the collector, even from a run of one prompt', async () => {
   const { env, events } = await startCollector()
-  await print(await testWorld({ env }), '[quick] Say narwhal.')
+  await print(await carefulWorld({ env }), '[quick] Say narwhal.')
 
   expect(events()).toMatchObject([
     {

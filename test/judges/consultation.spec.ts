@@ -25,7 +25,7 @@ const AUTO_JEV = chosenByAuto({ presetKey: 'k' }, false)
 async function consult(choice: JudgeChoice, answers: Partial<Record<JudgeName, object>>, ask: Partial<Ask> = {}) {
   const outcome = await consultPanel(
     { choice, judgeNamed: judge => async () => ({ judge, ...answers[judge] }) as never, clock: () => 0 },
-    { question: { prompt: 'hi' }, isModelAtStake: true, mayCallModel: true, health: HEALTHY, now: 0, ...ask },
+    { question: { prompt: 'hi' }, isWorthAsking: () => true, health: HEALTHY, now: 0, ...ask },
   )
 
   return { ...outcome, asked: outcome.calls.map(call => call.judge) }
@@ -58,10 +58,18 @@ describe('auto', () => {
     })
   })
 
+  test("combines the two verdicts, and keeps Haiku's own to learn from", async () => {
+    const { answer, opinion } = await consult(AUTO, {
+      embedded: verdictOf({ trivial: 0.1, standard: 0.4, deep: 0.5 }),
+      haiku: SURE,
+    })
+
+    expect(answer.verdict.tiers.deep).toBeCloseTo(0.5)
+    expect(opinion).toEqual(SURE.verdict)
+  })
+
   test.each([
-    ['the embedded judge is sure', AUTO, SURE, {}],
-    ['the model is not at stake', AUTO, UNSURE, { isModelAtStake: false }],
-    ['a usage limit is near', AUTO, UNSURE, { mayCallModel: false }],
+    ['it is not worth the wait', AUTO, UNSURE, { isWorthAsking: () => false }],
     ['embedded was chosen by name', chosenByName('embedded'), UNSURE, {}],
   ])('asks no second opinion when %s', async (_, choice, embedded, ask) => {
     expect((await consult(choice, { embedded, haiku: SURE }, ask)).asked).toEqual(['embedded'])

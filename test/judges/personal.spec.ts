@@ -2,12 +2,14 @@ import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { simulatedOpinion } from '../../scripts/train/simulated'
 import { rankOf, TIERS } from '../../src/core/tiers'
-import { certainOf, chanceAtLeast, mayBeDeep, reachOf, topTier } from '../../src/core/verdict'
-import { combine } from '../../src/judges/combine'
-import { adjust, rate } from '../../src/judges/personal/adjust'
+import { certainOf, chanceAtLeast, reachOf, topTier } from '../../src/core/verdict'
+import { combine, isLikelyDeep } from '../../src/judges/combine'
+import { rate as rateShipped } from '../../src/judges/embedded/judge'
+import { adjust } from '../../src/judges/personal/adjust'
 import { emptyLayer, formatLayer, parseLayer } from '../../src/judges/personal/layer'
 import { learn, lessonOf } from '../../src/judges/personal/learn'
 
+const rate = (question, layer = emptyLayer()) => rateShipped(question) && adjust(layer, question, rateShipped(question))
 const HABIT = { prompt: 'run the marmalade step for me again' }
 const lesson = (question, tier, source = 'judge') => lessonOf(question, rate(question), certainOf(tier), source)
 const taught = (times, ...what) => learn(emptyLayer(), Array(times).fill(lesson(...what)))
@@ -32,7 +34,7 @@ function expectProbabilities(verdict) {
 
 describe('the personal layer', () => {
   it('changes nothing until it is taught, and abstains with the shipped model', () => {
-    expect(rate(HABIT, emptyLayer())).toEqual(rate(HABIT))
+    expect(rate(HABIT, emptyLayer())).toEqual(rateShipped(HABIT))
     expect(rate({ prompt: '' }, taught(3, HABIT, 'deep'))).toBeUndefined()
   })
 
@@ -134,13 +136,13 @@ describe('a second opinion', () => {
     expect(tiers[tier]).toBeLessThan(0.85)
   })
 
-  it('never lowers work that may be deep', () => {
+  it('never lowers work that is likely deep', () => {
     fc.assert(
       fc.property(verdicts, fc.oneof(verdicts, certainties), (own, opinion) => {
         const combined = combine(own, opinion)
 
         expectProbabilities(combined)
-        if (mayBeDeep(own))
+        if (isLikelyDeep(own))
           for (const tier of TIERS)
             expect(chanceAtLeast(combined, tier)).toBeGreaterThan(chanceAtLeast(own, tier) - 1e-9)
       }),

@@ -54,18 +54,18 @@ for (const surface of ['terminal', 'desktop', 'vscode'] as const) {
       await band.press({ key: 'quick' })
       await band.press({ key: 'recent' })
       expect([...host.panes]).toEqual(['tiergear'])
-      expect(await (await pane()).find({ text: 'manual → set quick (manual tier) · sonnet/low' })).toBeDefined()
+      expect(await (await pane()).find({ text: 'You picked quick, so Sonnet is next at low effort.' })).toBeDefined()
 
       await band.press({ key: 'recent' })
       expect([...host.panes]).toEqual([])
     })
 
-    test('a narrow band keeps every control, with the tiers as a list', async ($, on) => {
-      const { band, line, buttons } = await start($, on, surface, {}, { bodyColumns: 55 })
+    test('a band of 100 columns keeps every control, with the tiers as a list', async ($, on) => {
+      const { band, line, buttons } = await start($, on, surface, {}, { bodyColumns: 95 })
       await band.select({ key: 'tier', value: 'standard' })
 
       expect(await line()).toMatch(/sonnet\/medium$/)
-      expect((await band.findAll({ type: 'Select' })).map(({ props }) => props.value)).toEqual(['standard', 'quick'])
+      expect((await band.findAll({ type: 'Select' })).map(({ props }) => props.value)).toEqual(['standard', 'trivial'])
       expect(await buttons()).toEqual(['Recent'])
     })
 
@@ -129,5 +129,7 @@ test('near a usage limit the band says so, with the ceiling', CAPPED, async ($, 
   await $.prompt.submit({ text: HARD, origin: { kind: 'composer' } })
   await band.select({ key: 'floor', value: 'quick' })
 
+  expect(await line()).toBe('Your five-hour window is 95% spent. Use less?')
+  await band.press({ key: 'declineLimit' })
   expect(await line()).toMatch(/ · near usage limit: at most standard$/)
 })

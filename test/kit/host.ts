@@ -31,6 +31,7 @@ export function mockHost(on: On, surface: RenderSurface, { isScreenReader, perce
   on('fs.write', () => ({ value: undefined }))
   on('fs.rename', () => ({ value: undefined }))
   on('command.register', (_, e) => ({ value: { command: e.name } }))
+  on('ui.log', () => ({ value: undefined }))
   on('ui.open', (_, e) => {
     host.panes.add(e.id)
 

@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest'
 import { FAMILIES, strengthOf } from '../../src/core/models'
 import { EFFORTS, rankOf, TIERS } from '../../src/core/tiers'
 import { decide } from '../../src/routing/decide'
+import { DIALS } from '../../src/routing/options'
 import { offerOf } from '../../src/routing/resolver'
 import { conversation } from '../routing/conversation'
 
@@ -170,7 +171,7 @@ describe('whatever a repository asks', () => {
     effort: maybe(EFFORTS),
   })
   const project = fc.record({ floor: maybe(TIERS), ceiling: maybe(TIERS) })
-  const flags = { switchModelMidSession: fc.boolean(), switchModelWhenWorthIt: fc.boolean() }
+  const flags = { switchModelMidSession: fc.boolean(), savings: fc.constantFrom(...DIALS) }
   const moves = judged =>
     fc.array(
       fc.record({

@@ -21,6 +21,7 @@ describe('tables.json', () => {
       fc.property(...cell, (model, tier, effort) => {
         const expected = structuredClone(PROFILES.default)
         expected.claude.effort[model] = { ...expected.claude.effort[model], [tier]: effort }
+        expected.claude.given = [`${model}.${tier}`]
         const text = JSON.stringify({ claude: { effort: { [model]: { [tier]: effort } } } })
         expect(parseTables(text).value).toEqual(expected)
       }),

@@ -2,7 +2,7 @@ import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { meaningOf } from '../../bin/replay/messages'
 import { parseRow } from '../../bin/replay/rows'
-import { TurnReader } from '../../bin/replay/turn-reader'
+import { newHistory, TurnReader } from '../../bin/replay/turn-reader'
 import { transcriptOf } from '../rig/transcript'
 
 function meaning(content, fields = {}) {
@@ -44,7 +44,7 @@ it('reads a real row with any field spoilt, without throwing', () => {
   const keys = ['type', 'message', 'timestamp', 'uuid', 'content', 'usage', 'model', 'id', 'input', 'output_tokens']
   fc.assert(
     fc.property(fc.constantFrom(...keys), fc.jsonValue(), (key, value) => {
-      const reader = new TurnReader({ since: 0, seen: new Map(), readers: 0 })
+      const reader = new TurnReader(newHistory(0))
       for (const line of rows) {
         const row = parseRow(JSON.stringify(JSON.parse(line), (name, found) => (name === key ? value : found)))
         if (row && row !== 'damaged') reader.push(row)

@@ -3,6 +3,7 @@ import { createServer, type IncomingHttpHeaders, type ServerResponse } from 'nod
 import type { AddressInfo } from 'node:net'
 import { text as readText } from 'node:stream/consumers'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { type CachedBody, promptCache } from './cache'
 
 type Block = { type: string; text?: string; content?: string | Block[] }
 type Message = { role: string; content: string | Block[]; output_config?: { effort?: string } }
@@ -12,6 +13,7 @@ type Body = {
   system?: Block[]
   tools?: { name: string; description?: string }[]
   stream?: boolean
+  max_tokens: number
   output_config?: { effort?: string; format?: unknown }
 }
 
@@ -34,12 +36,14 @@ export type ApiRequest = {
   at: number
   headers: IncomingHttpHeaders
   body: Body
+  /** What it was billed, once it is answered. */
+  usage?: Record<string, unknown>
 }
 
 export type Reply = {
   text?: string
   tools?: { name: string; input: unknown }[]
-  /** Merged over usage worked out from the request's size and a cache per model. */
+  /** Merged over usage worked out from the request's size and the prompt cache. */
   usage?: Record<string, unknown>
   /** Answer with this error status instead. */
   status?: number
@@ -56,7 +60,8 @@ export type Reply = {
 }
 
 export type Script = (request: ApiRequest) => Reply | undefined | Promise<Reply | undefined>
-export type Api = { url: string; requests: ApiRequest[]; script: Script; close: () => void }
+/** `skewMs` moves the cache's clock on. */
+export type Api = { url: string; requests: ApiRequest[]; script: Script; skewMs: number; close: () => void }
 
 const ERROR_TYPES: Record<number, string> = {
   400: 'invalid_request_error',
@@ -125,7 +130,7 @@ async function respond(out: ServerResponse, request: ApiRequest, reply: Reply, i
     }
     send('content_block_stop', { index })
   }
-  send('message_delta', { delta: { stop_reason }, usage: { output_tokens: reply.usage?.output_tokens } })
+  send('message_delta', { delta: { stop_reason }, usage: reply.usage })
   send('message_stop', {})
   out.end()
 }
@@ -133,21 +138,16 @@ async function respond(out: ServerResponse, request: ApiRequest, reply: Reply, i
 /** A Messages API on loopback that records each request and answers as `script` says (by default, "Done."). */
 export async function startApi(script: Script = () => undefined): Promise<Api> {
   const requests: ApiRequest[] = []
-  const cached = new Map<string, number>()
+  const usageIn = promptCache(() => Date.now() + api.skewMs)
 
-  function usageOf(request: ApiRequest, size: number): Record<string, unknown> {
-    const tokens = Math.ceil(size / 4)
-    if (request.kind === 'side') return { input_tokens: tokens, output_tokens: 20 }
-    const key = `${request.model} ${request.agentId}`
-    const read = Math.min(cached.get(key) ?? 0, tokens)
-    cached.set(key, tokens)
+  function billed(request: ApiRequest, reply: Reply): Reply {
+    const prompt = usageIn(request.body as CachedBody)
+    // A test that gives its own count of writes has them last five minutes, unless it says otherwise.
+    if (reply.usage?.cache_creation_input_tokens !== undefined) prompt.cache_creation = undefined
+    const output_tokens = Math.min(request.kind === 'side' ? 20 : 200, request.body.max_tokens)
+    request.usage = { ...prompt, output_tokens, ...reply.usage }
 
-    return {
-      input_tokens: 0,
-      cache_read_input_tokens: read,
-      cache_creation_input_tokens: tokens - read,
-      output_tokens: 200,
-    }
+    return { ...reply, usage: request.usage }
   }
 
   const server = createServer(async (incoming, out) => {
@@ -160,7 +160,7 @@ export async function startApi(script: Script = () => undefined): Promise<Api> {
     if (reply.delayMs) await sleep(reply.delayMs)
     const status = reply.status ?? (reply.breaksWith && !request.body.stream ? 529 : undefined)
     if (!status) {
-      return respond(out, request, { ...reply, usage: { ...usageOf(request, raw.length), ...reply.usage } }, id)
+      return respond(out, request, billed(request, reply), id)
     }
     const error = errorOf(status, reply.text)
     out.writeHead(status, { 'content-type': 'application/json', ...reply.headers })
@@ -171,6 +171,7 @@ export async function startApi(script: Script = () => undefined): Promise<Api> {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     requests,
     script,
+    skewMs: 0,
     close: () => server.close().closeAllConnections(),
   }
 

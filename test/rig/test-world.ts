@@ -8,3 +8,8 @@ export async function testWorld(options?: WorldOptions): Promise<World> {
 
   return world
 }
+
+/** The same under `savings: careful`, where a route shows the tier machine and the bounds with no price in the way. */
+export function carefulWorld(given: WorldOptions = {}): Promise<World> {
+  return testWorld({ ...given, options: { savings: 'careful', ...given.options } })
+}

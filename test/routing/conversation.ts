@@ -19,7 +19,7 @@ export function verdict(given) {
   return { tiers: Object.fromEntries(TIERS.map(tier => [tier, given[tier] ?? rest])), stuck, follows, newTask }
 }
 
-const BY_HAND = ['pick', 'floor', 'manual', 'auto', 'manualChange', 'offerAnswered']
+const BY_HAND = ['pick', 'floor', 'manual', 'auto', 'manualChange', 'offerAnswered', 'dial', 'model', 'ceiling']
 
 function answerOf(judged) {
   if (judged === 'abstained') return { kind: 'abstained', judge: 'embedded' }
@@ -29,10 +29,11 @@ function answerOf(judged) {
   return { kind: 'verdict', judge: 'jev', verdict: given.tiers ? given : verdict(given) }
 }
 
-/** A `Conversation` on Opus at medium with somebody at the terminal, a scripted judge and a cache of one hour. */
+/** A `Conversation` on Opus at medium with somebody at the terminal, a scripted judge and a cache of one hour.
+ * It is `careful` unless the options say otherwise, since that shows the tier machine and the bounds with no price in the way. */
 export function conversation({ options = {}, tables = PROFILES.default.claude, project, ...given } = {}) {
   const facts = { ownModel: 'claude-opus-5-6', ownEffort: 'medium', isAttended: true, maySpeak: true, ...given }
-  const rules = { options: { ...DEFAULT_OPTIONS, ...options }, tables, project }
+  const rules = { options: { ...DEFAULT_OPTIONS, savings: 'careful', ...options }, tables, project }
   const live = new Conversation({ rules, clock: () => session.now }, newConversationState(facts))
   let turn = new Turn(live, { text: '', isTyped: false })
   const session = {
@@ -63,6 +64,7 @@ export function conversation({ options = {}, tables = PROFILES.default.claude, p
     },
     /** Sends a request and returns what it ran on, as `sonnet/low`. With a `fault`, a routed one fails first. */
     request({ tokens = given.contextTokens ?? 50_000, readTokens, fault, stopReason, toolUses = [] } = {}) {
+      if (!turn.prompt.text && !turn.sent) turn.take(undefined)
       const own = { model: facts.ownModel, effort: facts.ownEffort }
       const first = turn.plan(own)
       const planned = first.pause ? turn.plan(own) : first
@@ -74,8 +76,9 @@ export function conversation({ options = {}, tables = PROFILES.default.claude, p
 
       return pairOf(plan.sent)
     },
-    end() {
-      turn.end('Done.')
+    ran: report => turn.toolRan(report),
+    end(reply = 'Done.') {
+      turn.end(reply)
       turn = new Turn(live, { text: '', isTyped: false })
       session.now += 1000
 
@@ -85,7 +88,7 @@ export function conversation({ options = {}, tables = PROFILES.default.claude, p
     turn(judged, extra = {}, usage = {}) {
       const { reason } = session.prompt(judged, extra).decision
       const ran = session.request(usage)
-      session.end()
+      session.end(usage.reply)
 
       return `${ran} ${reason}`
     },

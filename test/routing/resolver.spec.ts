@@ -24,13 +24,6 @@ describe('coming back up', () => {
     expect(having(['trivial'], { options: { maxTier: 'standard' } }).turn('deep')).toBe('sonnet/medium at ceiling')
   })
 
-  it('is off with switchModelWhenWorthIt, except from a model with no effort for the tier', () => {
-    const options = { switchModelWhenWorthIt: false }
-    expect(having(['quick'], { options }).turn('deep')).toBe('sonnet/high harder step')
-    expect(having(['trivial'], { options }).turn('deep')).toBe('opus/high harder step')
-    expect(having(['deep'], { options }).goCold().turn('quick')).toBe('opus/high easier step 1/2')
-  })
-
   it('leaves a Haiku that takes no effort at the first rise', () => {
     expect(having(['trivial'], OLD_HAIKU).turn('quick')).toBe('sonnet/low harder step')
   })

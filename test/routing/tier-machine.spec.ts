@@ -283,7 +283,7 @@ it.each([
   ['[deep] fix it', 'deep', 'fix it'],
   ['  [ MAX ]\nfix it', 'max', 'fix it'],
   ['[deep](https://example.com) is a link', undefined, '[deep](https://example.com) is a link'],
-  ['[opus] fix it', undefined, '[opus] fix it'],
+  ['[gpt] fix it', undefined, '[gpt] fix it'],
   ['fix it [deep]', undefined, 'fix it [deep]'],
 ])('reads the marker of %j', (prompt, marker, text) => {
   expect(splitMarker(prompt)).toEqual({ marker, text })

@@ -1,6 +1,6 @@
 import { reachOf, tiersFrom, type Verdict } from '../../core/verdict'
-import { rate as rateShipped } from '../embedded/judge'
-import type { Question } from '../judge'
+import { embeddedAnswer, rate } from '../embedded/judge'
+import type { Judge, Question } from '../judge'
 import { type Features, featuresOf } from './features'
 import { CELLS_IN_SLOT, type Layer, WEIGHTS_IN_SLOT } from './layer'
 
@@ -43,8 +43,10 @@ export function adjust(layer: Layer, question: Question, base: Verdict): Verdict
 }
 
 /** The embedded judge's verdict for this person. It abstains whenever the shipped model does. */
-export function rate(question: Question, layer?: Layer): Verdict | undefined {
-  const base = rateShipped(question)
+export function personalJudge(layer: Layer | undefined): Judge {
+  return async question => {
+    const base = rate(question)
 
-  return base && layer ? adjust(layer, question, base) : base
+    return embeddedAnswer(base && layer ? adjust(layer, question, base) : base)
+  }
 }

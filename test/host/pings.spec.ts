@@ -2,30 +2,22 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { describe, expect, test } from 'vitest'
-import { pingsWorthSending } from '../../src/costs/keep-warm'
 import type { ApiRequest, Script } from '../rig/api'
 import { print, startHeadless } from '../rig/headless'
 import { onSubscription, windowHeaders } from '../rig/subscription'
-import { startTerminal, turnEnds } from '../rig/terminal'
 import { testWorld } from '../rig/test-world'
+import { skipWaits } from '../rig/time'
 import { until, type World } from '../rig/world'
 
-/** Ten times the wait for a ping, for showing that none comes. */
+/** Twice the wait for a ping, for showing that none comes. */
 const QUIET_MS = 1000
 const isPing = ({ input }: ApiRequest) => input.includes('keeps the prompt cache warm')
-const isSummary = ({ input }: ApiRequest) => /summary of the conversation/.test(input)
-const summary: Script = request => (isSummary(request) ? { text: '<summary>Nothing much.</summary>' } : undefined)
 const pingsIn = (world: World) => world.api.requests.filter(isPing)
-const summariesIn = (world: World) => world.api.requests.filter(isSummary)
 const unmarked = (value: unknown) => JSON.stringify(value, (key, held) => (key === 'cache_control' ? undefined : held))
 
-/** A world whose copy of the plugin pings after 1/3000 of the cache's life: a tenth of a second, or 1.2 on a subscription. */
 async function hurried(options: object, script?: Script) {
-  const world = await testWorld({ options: { ...options }, script })
-  const file = join(world.plugin, 'hooks/cache/care.ts')
-  const source = readFileSync(file, 'utf8')
-  expect(source).toContain('SHARE_WAITED = 0.9')
-  world.write(file, source.replace('SHARE_WAITED = 0.9', 'SHARE_WAITED = 1 / 3000'))
+  const world = await testWorld({ options: { savings: 'careful', ...options }, script })
+  skipWaits(world)
 
   return world
 }
@@ -41,20 +33,19 @@ describe('keeping the cache warm', () => {
     expect(pingsIn(world).length).toBe(0)
   })
 
-  test('goes to the routed model, stops at break-even, and books the cost', async () => {
+  test('goes to the routed model, stops when a return is too unlikely to pay, and books the cost', async () => {
     const world = await hurried(ON, request => (isPing(request) ? { usage: { output_tokens: 4 } } : undefined))
     const session = startHeadless(world)
     await session.say('/tiergear quick')
     await session.say('Fix the typo.')
-    const [turn] = world.main()
-    const worth = pingsWorthSending('sonnet', Math.ceil(JSON.stringify(turn.body).length / 4), 300_000)
-    await until(() => pingsIn(world).length >= worth)
-    await sleep(QUIET_MS)
+    await until(() => pingsIn(world).length > 0 && performance.now() - pingsIn(world).at(-1).at > 2 * QUIET_MS)
+    const worth = pingsIn(world).length
+    expect(worth).toSatisfy(count => count >= 2 && count <= 5)
 
     expect(pingsIn(world).map(({ route }) => route)).toEqual(Array(worth).fill('sonnet/low'))
     const { totals } = world.log(session.id).findLast(({ type }) => type === 'savings')
-    const rebuild = ((JSON.stringify(turn.body).length / 4) * (2.5 - 0.1)) / 1e6
-    expect(totals.overhead / rebuild).toSatisfy(share => share > 0.8 && share <= 1)
+    expect(totals.overhead).toBeGreaterThan(0)
+    expect(totals.byPings).toBeCloseTo(-totals.overhead, 9)
     expect(totals.side).toBe(0)
 
     await session.say('And the next.')
@@ -99,7 +90,7 @@ describe('keeping the cache warm', () => {
         'utf8',
       ),
     )
-    expect(stored[`session:${session.id}`].twin.real.entries.sonnet.at).toBeGreaterThanOrEqual(pings[0].at)
+    expect(stored[`session:${session.id}`].twin.real.entries.sonnet.at).toBeCloseTo(pings[0].at, -2)
     expect(session.notices()).toEqual([expect.stringContaining('A ping failed')])
   })
 
@@ -146,72 +137,5 @@ describe('keeping the cache warm', () => {
 
     expect(await print(world, '[quick] Fix the typo.')).toMatchObject({ code: 0, stdout: 'Done.\n' })
     expect(pingsIn(world).length).toBe(0)
-  })
-})
-
-describe('compacting', () => {
-  /** Plays a turn for each size, with the API reporting that size, and returns the number of summaries after each. */
-  async function summariesAfter(sizes: number[], options: object) {
-    let size = 0
-    const world = await testWorld({
-      options: { ...options },
-      script: request =>
-        summary(request) ?? { usage: { cache_read_input_tokens: size, cache_creation_input_tokens: 0 } },
-    })
-    const session = startHeadless(world)
-    const counts = []
-    for (size of sizes) {
-      await session.say('[deep] Go on.')
-      await sleep(1.5 * QUIET_MS)
-      await until(
-        () =>
-          session.rows.filter(row => row.subtype === 'compact_boundary').length ===
-          session.notices().filter(notice => notice.includes('Compacting')).length,
-      )
-      counts.push(summariesIn(world).length)
-    }
-
-    return { counts, session, world }
-  }
-
-  test('is off by default', async () => {
-    expect((await summariesAfter([500_000], {})).counts).toEqual([0])
-  })
-
-  test('follows the reply that passes 400K', async () => {
-    const { counts, session } = await summariesAfter([390_000, 410_000, 30_000, 410_000], { compactAfterReply: true })
-
-    expect(counts).toEqual([0, 1, 1, 2])
-    expect(session.notices()[0]).toContain('reached 410K tokens')
-  })
-
-  test('is not repeated after every reply when it does not help', async () => {
-    const options = { compactAfterReply: true, compactAtTokens: 60_000 }
-
-    expect((await summariesAfter([70_000, 70_000, 80_000, 110_000], options)).counts).toEqual([1, 1, 1, 2])
-  })
-
-  test('leaves a one-prompt run alone', async () => {
-    const world = await testWorld({
-      options: { compactAfterReply: true },
-      script: () => ({ usage: { cache_read_input_tokens: 500_000 } }),
-    })
-
-    expect(await print(world, '[deep] Go on.')).toMatchObject({ code: 0, stdout: 'Done.\n' })
-    expect(summariesIn(world).length).toBe(0)
-  })
-
-  test('is a button in the pane, after which the cache counts as cold', async () => {
-    const world = await testWorld({ script: summary })
-    const terminal = await startTerminal(world)
-    await terminal.submit('[deep] Think.')
-    await turnEnds(terminal, /Done\.[\s\S]*cache \d+m/)
-    await terminal.submit('/tiergear')
-    await turnEnds(terminal, /\d+K tokens/)
-    await terminal.click('Compact', /\d+K tokens/)
-    await terminal.sees('Compacted')
-    await until(() => !/cache \d+m/.test(terminal.screen()), terminal.screen)
-
-    expect(summariesIn(world)).toHaveLength(1)
   })
 })

@@ -1,0 +1,28 @@
+import { TIERS } from '../core/tiers'
+import { certainOf, type Odds, type Verdict } from '../core/verdict'
+import { combine } from '../judges/combine'
+import { decide } from '../routing/decide'
+import type { PromptEvent } from '../routing/events'
+import type { Policy } from '../routing/policy'
+import { priceOfRoute } from '../routing/resolver'
+import type { RoutingState } from '../routing/state'
+
+/** Chosen on the training set, so that a second opinion is worth its wait on about one prompt in ten: see docs/savings.md. */
+export const SECOND_OPINION = { leastStake: 0.2 }
+
+/** The share of each tier in the training set, for a prompt that the embedded judge cannot read. */
+const UNREAD: Odds = { trivial: 0.16, quick: 0.31, standard: 0.37, deep: 0.16, max: 0 }
+
+/** By how many dollars a second opinion is expected to change this turn's price, in either direction. */
+export function stakeOf(own: Verdict | undefined, state: RoutingState, policy: Policy): number {
+  const odds = own?.tiers ?? UNREAD
+  const priceAfter = (verdict: PromptEvent['verdict']): number =>
+    priceOfRoute(decide(state, { kind: 'prompt', verdict }, policy).route, odds, policy)
+  const price = priceAfter(own ?? 'abstained')
+
+  return TIERS.reduce((stake, said) => {
+    const heard = own ? combine(own, { ...own, tiers: certainOf(said).tiers }) : certainOf(said)
+
+    return stake + odds[said] * Math.abs(priceAfter(heard) - price)
+  }, 0)
+}
