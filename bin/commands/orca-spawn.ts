@@ -1,5 +1,5 @@
 import type { Command } from 'commander'
-import { z } from 'zod'
+import * as z from 'zod'
 import { folderOf, textOf } from '../flags'
 import { cliJudge } from '../judge'
 import { clearExpiredFloors, settleFloor } from '../launch/floors'

@@ -1,7 +1,7 @@
 import { exec, execFile } from 'node:child_process'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
-import { z } from 'zod'
+import * as z from 'zod'
 import { objectIn } from '../../src/core/json'
 import { hostCheck, routerCheck } from '../../src/doctor/checks'
 import { type Check, failure, ok, warning } from '../../src/doctor/report'

@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process'
-import { z } from 'zod'
+import * as z from 'zod'
 import { filled, objectIn } from '../../src/core/json'
 
 /** Longer than any of Orca's own timeouts, so that only a hung CLI meets it. */

@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import { EFFORTS, effortRank } from '../../src/core/tiers'
 import { warn } from '../output'
 import { isRefusal, type Orca } from './client'

@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import { commandOf } from '../launch/plan'
 import { warn } from '../output'
 import { isRefusal, type Orca } from './client'

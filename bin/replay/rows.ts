@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import { isObject, valueAt } from '../../src/core/json'
 import { estimatedPriceOf, type Tokens, tokensOf, WEB_SEARCH_PRICE } from '../../src/costs/tokens'
 

@@ -3,7 +3,7 @@ import { type Requirement, type Route, unlessEmpty } from '../core/routes'
 import { effortRank, highestOf, isAbove, type Tier } from '../core/tiers'
 import { obstacleTo } from './account'
 import { ticketOf, userFloorOf } from './bounds'
-import { toleranceOf } from './dial'
+import { chanceOfDeep, toleranceOf } from './dial'
 import type { Decision, Reason, RoutingEvent, Ruling } from './events'
 import { anchored, handRuling } from './hand-rules'
 import type { Policy } from './policy'
@@ -147,16 +147,20 @@ function decisionOf(before: RoutingState, ruling: Ruling, resolution: Resolution
   // The judge's number says nothing of a tier that a bound has set or let go.
   const isBounds = reason !== ruling.reason && (tierBound !== undefined || Object.values(ENDINGS).includes(reason))
   const above = wantedAbove(ruling.state, policy, resolution)
+  const { odds } = ruling.state.turn
+  // Work that is deep, though not surely, gets standard's effort. It is still called what it is.
+  const isLikelyDeep = reason === 'may be deep' && odds && chanceOfDeep(odds) > 0.5 && toleranceOf(ruling.state, policy)
+  const named = isLikelyDeep ? 'deep' : tier
 
   return {
-    tier,
+    tier: named,
     model,
     effort,
     change: isSet ? 'set' : changeOf(last.tier, tier),
     reason,
     confidence: isBounds ? undefined : ruling.confidence,
     obstacle: resolution.obstacle ?? (isNearLimit ? 'near usage limit' : above && obstacleTo(above, policy.situation)),
-    chance: tier && ruling.state.turn.odds?.[tier],
+    chance: named && odds?.[named],
     rule: reason === 'project rule' ? ruling.state.task.requirement?.rule : undefined,
     isFloorAutomatic: (reason === 'at floor' && tier !== userFloorOf(ruling.state, policy)) || undefined,
     gain,

@@ -24,8 +24,8 @@ export const TOLERANCES: Record<Exclude<Dial, 'careful'>, Tolerance> = {
   frugal: { deep: 0.26, standard: 0.4, deepAtLowEffort: 0.1, haikuUpTo: 'standard', mishap: 3.8 },
 }
 
-/** More than the own effort is spent only on a tier that is this likely. */
-const SURE = 0.7
+/** More than the own effort is spent only on a tier that is this likely. From here up, 87% of training verdicts were right. */
+const SURE = 0.8
 /** Trivial against quick is only a matter of Haiku's effort. */
 const TRIVIAL = 0.5
 
