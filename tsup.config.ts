@@ -6,6 +6,7 @@ export default defineConfig(({ outDir = 'dist' }) => ({
   entry: ['bin/tiergear.ts'],
   outDir,
   clean: true,
+  minify: true,
   target: 'node20',
   removeNodeProtocol: false,
   noExternal: [/./],

@@ -1,7 +1,6 @@
 import type { Register } from 'claude-code'
+import { warmUp } from '../src/conversation/warm-up'
 import { modelNamed } from '../src/core/models'
-import { rate } from '../src/judges/embedded/judge'
-import { isIrreversible } from '../src/judges/risk'
 import { careForCache } from './cache/care'
 import { watchCompactions } from './cache/compact'
 import { requireHost } from './session/facts'
@@ -21,6 +20,9 @@ import { watchBand } from './ui/band'
 import { registerCommand, watchCommand } from './ui/command'
 import { watchPane } from './ui/pane'
 
+/** By when a run that was given its prompt at the start has been judged, and needs no warming up. */
+const WARM_UP_AFTER_MS = 150
+
 /** Wiring only. A hook that throws is skipped by the host, and its event goes on as if tiergear were not there. */
 export const register: Register = (on, options) => {
   const plugin = newPlugin(options)
@@ -31,11 +33,12 @@ export const register: Register = (on, options) => {
 
   on('session.start', async ($, e, next) => {
     await requireHost($, plugin)
-    // The first verdict decodes the weights and compiles the patterns, which is better done before anybody is waiting.
-    if (await sessionOf($, plugin)) {
-      rate({ prompt: 'warm up the judge' })
-      isIrreversible('warm up the judge')
-    }
+    const session = await sessionOf($, plugin)
+    if (session)
+      $.clock.after(
+        WARM_UP_AFTER_MS,
+        () => session.conversation.routing.session.hasSent || warmUp(session.conversation),
+      )
     $.ui.invalidate('ui.render')
     await registerCommand($)
 

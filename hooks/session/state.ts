@@ -71,6 +71,9 @@ export type JudgeVariables = Pick<ServerSettings, 'presetUrl' | 'presetKey' | 'p
 /** A routed request under way. `spentUntil` is the reset of a usage limit that it has run into. */
 export type Watch = { fault?: RouteFault; spentUntil?: number }
 
+/** A wait for a routed model's next words, which `wake` gives up. */
+export type Wait = { deadline: number; wake: (nothing: undefined) => void }
+
 /** All of the plugin's state. `register` makes it, and what is not in `session` outlasts a `/clear`. */
 export type Plugin = {
   options: PluginOptions
@@ -89,6 +92,7 @@ export type Plugin = {
   isStopTaken?: boolean
   /** By agent id. The main loop has none. */
   watches: Map<string | undefined, Watch>
+  waits: Set<Wait>
   subagents: Map<string, Subagent>
   /** Subagents that are yet to learn their ids. */
   spawning: Set<Promise<unknown>>
@@ -100,13 +104,14 @@ export type Plugin = {
   judges: { variables: Map<ServerName | 'auto', JudgeVariables>; told: Set<string> }
   isLimitAnnounced?: boolean
   isBandDrawn?: boolean
-  timers: Partial<Record<'band' | 'limit' | 'idle', Timer>>
+  timers: Partial<Record<'band' | 'limit' | 'idle' | 'silence', Timer>>
 }
 
 export function newPlugin(options: PluginOptions): Plugin {
   return {
     options,
     watches: new Map(),
+    waits: new Set(),
     subagents: new Map(),
     spawning: new Set(),
     openSteps: 0,

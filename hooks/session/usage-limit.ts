@@ -11,7 +11,7 @@ import {
 } from '../../src/host/usage-limit'
 import { parseLimitNotes } from '../../src/records/limits-file'
 import { pathsIn } from '../../src/records/paths'
-import { replaceFile, withLock } from './files'
+import { readSettingsFile, replaceFile, withLock } from './files'
 import { enqueue } from './save'
 import type { Session } from './state'
 
@@ -40,7 +40,9 @@ export async function readLimitNotes(
   $: EngineInterface,
   { home, conversation }: Session,
 ): Promise<LimitNotes | undefined> {
-  return home ? parseLimitNotes(await $.fs.read(pathsIn(home).limits).catch(() => '')) : conversation.facts.limitNotes
+  if (!home) return conversation.facts.limitNotes
+
+  return (await readSettingsFile($, pathsIn(home).limits, text => ({ value: parseLimitNotes(text) })))?.value
 }
 
 /** Changes the notes at once for this session, and in the file that the others read at each prompt. */

@@ -57,7 +57,7 @@ async function* attempt(
   const watch: Watch = {}
   if (plan.isRouted && !sending.loop.wasRefused) watches.set(e.agentId, watch)
   const stream = next(plan.isRouted ? requestOf(e, plan) : e)
-  const listener = listenTo($, stream, patienceFor(plan, session.conversation.facts.contextTokens))
+  const listener = listenTo($, session.plugin, stream, patienceFor(plan, session.conversation.facts.contextTokens))
   let [hasText, hasToolCall] = [false, false]
   try {
     while (!watch.fault) {

@@ -102,7 +102,9 @@ export class Conversation {
   }
 
   get policy(): Policy {
-    return { ...this.setup.rules, situation: { ...this.facts, caches: this.caches, now: this.setup.clock() } }
+    const { options, tables, project } = this.setup.rules
+
+    return { options, tables, project, situation: { caches: this.caches, now: this.setup.clock(), ...this.facts } }
   }
 
   get isShadow(): boolean {

@@ -16,6 +16,7 @@ import type { DecisionLine } from '../records/log'
 import { toleranceOf } from '../routing/dial'
 import type { Decision, HandEvent } from '../routing/events'
 import { judgeFor } from '../routing/prompt-rules'
+import { recently } from '../text/recently'
 import { noteReturn, noteSize } from './between-turns'
 import type { Conversation } from './conversation'
 import { Loop, type Reply, type StepPlan } from './loop'
@@ -24,6 +25,9 @@ import { SECOND_OPINION, stakeOf } from './stake'
 
 /** A session waits for a second opinion on at most one prompt in so many. */
 const PROMPTS_PER_OPINION = 4
+
+const asksIrreversible = recently(isIrreversible)
+const offersIrreversible = recently(reply => isIrreversible(offerIn(reply)))
 
 const STOP_AND_ASK =
   'tiergear: this keeps failing and there is no higher effort to give it. Do not try again. Tell the user what you tried and what still fails, and ask how to go on.'
@@ -122,8 +126,8 @@ export class Turn extends Loop {
       marker,
       model,
       isUltrathink,
-      isIrreversible: !notification && isIrreversible(this.question.prompt),
-      isOfferIrreversible: isIrreversible(offerIn(state.memory.exchanges.at(-1)?.reply ?? '')),
+      isIrreversible: !notification && asksIrreversible(this.question.prompt),
+      isOfferIrreversible: offersIrreversible(state.memory.exchanges.at(-1)?.reply ?? ''),
       requirement,
     } as const
     const { decision } = conversation.apply(event)

@@ -3,6 +3,7 @@ import type { Tier } from '../core/tiers'
 import { certainOf, isNewTask, type Verdict } from '../core/verdict'
 import { cut } from '../text/cut'
 import { mask } from '../text/mask'
+import { recently } from '../text/recently'
 import type { Exchange, Question } from './judge'
 
 const EXCHANGES_KEPT = 3
@@ -22,18 +23,20 @@ export type Memory = {
   launches?: readonly { id?: string; verdict?: Verdict }[]
 }
 
+const masked = recently(mask)
+
 export const NO_MEMORY: Memory = { exchanges: [], filesEdited: 0 }
 
 /** A finished turn. `isTyped` is false for a notification or another session's message, which cannot begin a task. */
 export type FinishedTurn = Exchange & { isTyped: boolean; filesEdited: number }
 
 export function remember(memory: Memory, { isTyped, filesEdited, ...exchange }: FinishedTurn): Memory {
-  const prompt = mask(exchange.prompt)
+  const prompt = masked(exchange.prompt)
   const beginsTask = isTyped && (!memory.firstPrompt || (exchange.verdict && isNewTask(exchange.verdict)))
 
   return {
     firstPrompt: beginsTask ? cut(prompt, FIRST_PROMPT_CHARS) : memory.firstPrompt,
-    exchanges: [...memory.exchanges, { ...exchange, prompt, reply: mask(exchange.reply) }].slice(-EXCHANGES_KEPT),
+    exchanges: [...memory.exchanges, { ...exchange, prompt, reply: masked(exchange.reply) }].slice(-EXCHANGES_KEPT),
     launches: memory.launches,
     taskAge: beginsTask ? 0 : memory.taskAge === undefined ? undefined : memory.taskAge + 1,
     filesEdited: (beginsTask ? 0 : memory.filesEdited) + filesEdited,
