@@ -1,4 +1,4 @@
-// Plays a short session in the real Claude Code, offline, and saves its band and pane as docs/band.svg.
+// Plays a short session in the real Claude Code, offline, and saves its band and pane as docs/session.svg.
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { stripVTControlCharacters } from 'node:util'
@@ -9,12 +9,12 @@ import { svgOf } from './screenshot/svg'
 // The widest at which the pane opens above the band, and leaves it the whole row.
 const [COLUMNS, ROWS] = [109, 70]
 const TURNS = [
-  ['What does git stash do?', 'It sets your uncommitted changes aside.'],
-  ['Add a --json flag to the export command and cover it with tests', 'Added, with three tests.'],
   [
     'Our payment worker deadlocks under load in production. Find the root cause.',
     'Two locks are taken in opposite orders.',
   ],
+  ['run the tests', 'All 212 pass.'],
+  ['commit and push', 'Pushed.'],
 ] as const
 
 const world = await createWorld({
@@ -32,11 +32,11 @@ try {
 
   const rows = terminal.screen(true).split('\n')
   const plain = rows.map(row => stripVTControlCharacters(row))
-  const first = plain.findLastIndex(row => row.includes(TURNS[2][0]))
+  const first = plain.findLastIndex(row => row.includes(`❯ ${TURNS[2][0]}`))
   const last = plain.findLastIndex(row => row.startsWith('──'))
   const shown = rows.filter((_, y) => y >= first && y <= last && (plain[y]?.trim() || plain[y - 1]?.trim()))
   if (first < 0 || shown.join('').includes(world.root)) throw new Error(`Not the expected screen:\n${plain.join('\n')}`)
-  writeFileSync(join(REPO, 'docs/band.svg'), svgOf(shown, COLUMNS, "tiergear's pane and band in Claude Code"))
+  writeFileSync(join(REPO, 'docs/session.svg'), svgOf(shown, COLUMNS, "tiergear's pane and band in Claude Code"))
 } finally {
   await world.close()
 }

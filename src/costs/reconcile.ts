@@ -39,7 +39,8 @@ function afterSideRequest(ledger: Ledger, excess: number, model: ModelName): Led
   const size = (kept?.tokens ?? 0) - (ledger.main.dropped ?? 0)
   const read = priceOf(model, { ...NO_TOKENS, cacheRead: size }) ?? 0
   const cold = kept && priceOf(model, promptOn(real, { model, effort: kept.effort }, size, kept.at))
-  const missed = Math.max(0, Math.min(excess, cold ?? 0) - read)
+  // A request that costs far less than the conversation would, such as a title, did not carry it.
+  const missed = cold && excess >= cold / 2 ? Math.max(0, Math.min(excess, cold) - read) : 0
   const isLeftBehind = missed > 0 && entryOn(real, model)?.at !== kept?.at
   const entries = { ...real.entries, [shortNameOf(model)]: kept && { ...kept, tokens: size } }
   const caught = isLeftBehind && missed > ((cold ?? 0) - read) / 4 ? withCaches(ledger, { ...real, entries }) : ledger

@@ -32,7 +32,6 @@ const CAUSES: Partial<Record<Reason, string>> = {
   'easier step': 'Several easier prompts in a row',
   'instant switch': 'Surely easier',
   'cold cache': 'The cache had run out and moving was free',
-  'may be deep': 'This may be hard',
   'low confidence': 'The judge was not sure',
   'no answer': 'The judge gave no answer',
   'cannot be undone': 'This cannot be undone',
@@ -65,6 +64,7 @@ const CAUSES: Partial<Record<Reason, string>> = {
 /** The same, for those that name the tier. */
 const CAUSES_WITH_TIER: Partial<Record<Reason, (tier: string) => string>> = {
   marker: tier => `You marked the prompt ${tier}`,
+  'may be deep': tier => (tier === 'deep' ? 'Probably hard' : 'This may be hard'),
   'manual tier': tier => `You picked ${tier}`,
   'floor set': () => 'You set the floor',
   'ceiling set': () => 'You set the ceiling',

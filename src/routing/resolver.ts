@@ -126,7 +126,7 @@ export function resolve(state: RoutingState, policy: Policy, latitude: Latitude 
   const standsAside = bounds.find(({ leaves }) => leaves === 'both')
   if (standsAside) return { tier, tierBound, bound: standsAside.reason ?? tierBound }
   if (!tier) return {}
-  const routes = wishesFor(tier, state, policy, latitude).map(wish => fitted(wish, bounds, policy))
+  const routes = wishesFor({ tier, tierBound }, state, policy, latitude).map(wish => fitted(wish, bounds, policy))
   const route = routes.length > 1 ? cheapestOf(routes, tier, state, policy) : (routes[0] ?? {})
 
   return { ...route, tier, tierBound, bound: tierBound ?? route.bound }

@@ -93,7 +93,12 @@ function easyWishes(tier: Tier, tolerance: Tolerance, state: RoutingState, polic
 }
 
 /** The routes that are good enough for the work. Of several, the resolver takes the cheapest. */
-export function wishesFor(tier: Tier, state: RoutingState, policy: Policy, latitude: Latitude): Wish[] {
+export function wishesFor(
+  { tier, tierBound }: { tier: Tier; tierBound?: Reason },
+  state: RoutingState,
+  policy: Policy,
+  latitude: Latitude,
+): Wish[] {
   const tolerance = toleranceOf(state, policy)
   if (!tolerance) return [tableWish(tier, state, policy, latitude)]
   const { session, task, turn } = state
@@ -105,8 +110,10 @@ export function wishesFor(tier: Tier, state: RoutingState, policy: Policy, latit
   }
   if (isAbove(tier, 'standard')) {
     const wish = tableWish(tier, state, policy, { isAfresh: !standing && !isWarm(caches, held, now) })
+    // Plan mode asks for no less than the own route. More is spent only on the judge's word or a person's.
+    const effort = tierBound === 'plan mode' ? (): Effort => ownEffort ?? 'medium' : wish.effort
 
-    return [{ ...wish, reason: 'deep work' }]
+    return [{ model: wish.model, effort, reason: 'deep work' }]
   }
   const isInDoubt = turn.isJudged && !turn.marker && needOf(turn.odds, tolerance).isInDoubt && !session.pick
   const isStuck = Object.values(task.stuck ?? {}).some(Boolean)

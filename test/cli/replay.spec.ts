@@ -65,7 +65,7 @@ describe('the turns', () => {
 
   it('follow a marker, plan mode and a change by hand', async () => {
     expect(await routesOf([{ prompt: `[deep] ${EASY}` }])).toEqual(['opus/high marker'])
-    expect(await routesOf([{ prompt: EASY, fields: { permissionMode: 'plan' } }])).toEqual(['opus/high plan mode'])
+    expect(await routesOf([{ prompt: EASY, fields: { permissionMode: 'plan' } }])).toEqual(['opus/medium plan mode'])
     const [, kept, changed] = await routesOf([
       { prompt: EASY },
       { prompt: EASY, before: [said('Kept model as Opus')] },
