@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'
+import { setFlagsFromString } from 'node:v8'
 import { type Command, Option } from 'commander'
 import { consulting } from '../../src/conversation/prompt'
 import { PROFILE_NAMES, type Profile } from '../../src/core/tables'
@@ -51,6 +52,8 @@ function warnOf({ damaged, failures }: Replayed): void {
 }
 
 async function replay(typed: string[], flags: Flags): Promise<void> {
+  // Nearly all that a replay allocates is garbage at once, and by default V8 lets the heap grow severalfold first.
+  setFlagsFromString('--heap-growing-percent=20')
   const [options, tables] = [optionsWith(flags.set ?? []), loadTables(flags.profile).claude]
   const whatIfs = flags.turns && !flags.html ? [] : whatIfsFor(options)
   const rules = [{}, ...whatIfs.map(({ changes }) => changes)].map(changes => ({
