@@ -1,4 +1,4 @@
-import { embeddedJudge } from '../judges/embedded/judge'
+import { embeddedJudge, rateBrief } from '../judges/embedded/judge'
 import { Conversation, newConversationState } from './conversation'
 import { consulting, promptOf } from './prompt'
 import { Turn } from './turn'
@@ -10,4 +10,5 @@ export async function warmUp({ setup, facts }: Conversation): Promise<void> {
   await turn.decide(consulting(embeddedJudge))
   turn.plan({ model: facts.ownModel })
   turn.end('Done.')
+  rateBrief({ agent: 'Explore', prompt: turn.prompt.text })
 }
