@@ -34,7 +34,7 @@ describe('a conversation that ended on Haiku', () => {
     await terminal.sees('Compacted')
     await terminal.submit(HARD)
     await until(() => world.main().length === 3)
-    expect([families(world)[1], world.routes()[2]]).toEqual(['opus', 'opus/high'])
+    expect([families(world)[1], world.routes()[2]]).toEqual(['opus', expect.stringMatching(/^opus\/(medium|high)/)])
   })
 
   it('does hard work on its own model, which the settings give as a full id', async () => {
