@@ -6,7 +6,8 @@ export default defineConfig(({ outDir = 'dist' }) => ({
   entry: ['bin/tiergear.ts'],
   outDir,
   clean: true,
-  minify: true,
+  // Shortening names too breaks undici.
+  minifyWhitespace: true,
   target: 'node20',
   removeNodeProtocol: false,
   noExternal: [/./],

@@ -49,7 +49,7 @@ function tierButton($: EngineInterface, { ui, session, isGrid }: Band, state: Ch
 function tierPicker($: EngineInterface, band: Band): RenderElement {
   const { ui, session, policy, layout, isGrid } = band
   const { Box, Select, Text } = ui
-  const choices = choicesOf(session.conversation.routing, policy)
+  const choices = choicesOf(session.conversation.routing, policy, session.conversation.state.decision?.tier)
   if (layout.tiers !== 'list') {
     return (
       <Box flexShrink={0} alignItems="center" columnGap={isGrid ? 0 : 1}>

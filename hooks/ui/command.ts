@@ -99,6 +99,7 @@ function bounded($: EngineInterface, session: Session, kind: 'floor' | 'ceiling'
   act($, session, { kind, tier: wanted })
   const { routing, policy } = session.conversation
   const tier = (kind === 'floor' ? standingFloorOf : ceilingOf)(routing, policy)
+  if (tier === wanted && tier === (kind === 'floor' ? 'trivial' : 'max')) return `No ${kind}.`
 
   return `${kind === 'floor' ? 'Floor' : 'Ceiling'} ${tier}${tier === wanted ? '' : `, the nearest to ${wanted} that the session's bounds allow`}.`
 }

@@ -98,7 +98,8 @@ function routingChecks({ conversation, health, plugin }: Session): Check[] {
       note('manual, so no prompt is judged', 'pick a tier, as with /tiergear standard'),
     blocked.length > 0 && note(`${blocked.join(', ')} failed and is not being used`, 'a new session tries it again'),
     now < health.pausedUntil && note(`${health.judge} is paused after failing`, 'wait five minutes'),
-    facts.isNearLimit === true && note('a usage window is nearly spent, so nothing is raised', 'pick a tier by hand'),
+    facts.isNearLimit === true &&
+      note('a usage window is nearly spent, so nothing is raised', 'wait for its reset; /tiergear frugal uses less'),
   ].filter(check => check !== false)
 
   return found.length > 0 ? found : [ok('Routing', `on; the session's own model is ${shortNameOf(facts.ownModel)}`)]

@@ -18,8 +18,8 @@ const PANE = 'tiergear'
 const RECENT_DECISIONS = 5
 const MAX_DECISIONS = 100
 const MAX_DELEGATIONS = 12
-// What a usual decision takes on one row.
-const COLUMNS = 68
+// Room for the savings, the usage windows and the last few decisions.
+const [COLUMNS, ROWS] = [68, 26]
 
 /** A titled block, or nothing when it has no rows. A row that is a string wraps as plain text. */
 function section({ Box, Text }: Ui, title: string, rows: readonly (RenderElement | string)[]): RenderElement | false {
@@ -131,7 +131,13 @@ async function sectionsOf($: EngineInterface, ui: Ui, session: Session): Promise
 
 /** False where nothing draws a pane, as under `-p`. */
 export async function openPane($: EngineInterface): Promise<boolean> {
-  const { isPlaced } = await $.ui.open({ id: PANE, title: 'tiergear', columns: COLUMNS, closeOnEscape: true })
+  const { isPlaced } = await $.ui.open({
+    id: PANE,
+    title: 'tiergear',
+    columns: COLUMNS,
+    rows: ROWS,
+    closeOnEscape: true,
+  })
   if (!isPlaced) await $.ui.close({ id: PANE })
 
   return isPlaced

@@ -167,6 +167,7 @@ export class Conversation {
     const decided = decide(this.routing, event, this.policy)
     this.state.routing = decided.state
     if (decided.decision) Object.assign(this.state, { decision: decided.decision, runBefore: this.state.lastRun })
+    if (decided.decision?.isOpen) this.state.lastSent = this.state.lastRun
     if (decided.decision && by) this.log(this.lineFor(decided.decision, by))
 
     return decided

@@ -6,6 +6,7 @@ import { dollars } from '../costs/wording'
 import { idOf } from '../routing/account'
 import { standingFloorOf } from '../routing/bounds'
 import { decide } from '../routing/decide'
+import { toleranceOf } from '../routing/dial'
 import type { Policy } from '../routing/policy'
 import { offerOf, tierInEffect } from '../routing/resolver'
 import type { RoutingState } from '../routing/state'
@@ -15,9 +16,10 @@ export const CHOICES = ['manual', ...TIERS] as const
 export type Choice = (typeof CHOICES)[number]
 export type ChoiceState = { choice: Choice; isCurrent: boolean; isOpen: boolean }
 
-/** The tier picker, left to right. */
-export function choicesOf(state: RoutingState, policy: Policy): ChoiceState[] {
-  const current = state.session.isManual ? 'manual' : tierInEffect(state, policy)
+/** The tier picker, left to right. Where each turn is priced, it marks the tier that the line shows. */
+export function choicesOf(state: RoutingState, policy: Policy, shown?: Tier): ChoiceState[] {
+  const isPriced = toleranceOf(state, policy) && !state.session.pick
+  const current = state.session.isManual ? 'manual' : isPriced ? shown : tierInEffect(state, policy)
   // A repository's floor gives way to a pick.
   const lowest = lowestOf(state, policy)
 

@@ -72,7 +72,7 @@ function boundIn(kind: (typeof BOUNDS)[number], typed: string): Command {
 /** What follows `/tiergear`, in any letter case and spacing. */
 export function parseCommand(args: string): Command {
   const typed = args.trim()
-  if (!typed) return { kind: 'open' }
+  if (!typed || oneOf(['status', 'stats', 'savings'], typed)) return { kind: 'open' }
   const [kind, choice, dial, model] = [
     oneOf(PLAIN, typed),
     oneOf(CHOICES, typed),
@@ -85,6 +85,8 @@ export function parseCommand(args: string): Command {
   if (model) return { kind: 'model', model }
   const [first = ''] = typed.split(/\s/, 1)
   const bound = oneOf(BOUNDS, first)
+  if (bound) return boundIn(bound, typed.slice(first.length))
+  const meant = first === typed ? completionsOf(`/tiergear ${first.slice(0, 3)}`)[0]?.text : undefined
 
-  return bound ? boundIn(bound, typed.slice(first.length)) : mistake(typed, 'something /tiergear does')
+  return mistake(typed, meant ? `a command, but ${meant} is` : 'something /tiergear does')
 }

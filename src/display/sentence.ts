@@ -53,6 +53,9 @@ const CAUSES: Partial<Record<Reason, string>> = {
   auto: 'Routing is automatic again',
   'manual change': 'You chose the model or effort yourself',
   'named model': 'You named the model',
+  'at ceiling': 'The ceiling allows no more',
+  'floor set': 'You set the floor',
+  'ceiling set': 'You set the ceiling',
   'dial set': 'You turned the savings dial',
   'offer accepted': 'You took the offer',
   'offer refused': 'You turned the offer down',
@@ -66,10 +69,7 @@ const CAUSES_WITH_TIER: Partial<Record<Reason, (tier: string) => string>> = {
   marker: tier => `You marked the prompt ${tier}`,
   'may be deep': tier => (tier === 'deep' ? 'Probably hard' : 'This may be hard'),
   'manual tier': tier => `You picked ${tier}`,
-  'floor set': () => 'You set the floor',
-  'ceiling set': () => 'You set the ceiling',
   'launch floor': tier => `The session was launched for ${tier} work`,
-  'at ceiling': tier => `The ceiling is ${tier}`,
 }
 
 function causeOf({ reason, tier, rule, failure, isFloorAutomatic }: DecisionLine): string {
@@ -78,7 +78,7 @@ function causeOf({ reason, tier, rule, failure, isFloorAutomatic }: DecisionLine
   if (counted) return `Easier, but it takes ${needed} such prompts in a row to step down`
   if (reason === 'project rule') return `This project's ${rule ? `rule for "${rule}" applies` : `floor is ${tier}`}`
   if (reason === 'at floor')
-    return isFloorAutomatic ? 'Easier, but a task stays within one tier of how it began' : `The floor is ${tier}`
+    return isFloorAutomatic ? 'Easier, but a task stays within one tier of how it began' : 'The floor allows no less'
 
   return CAUSES_WITH_TIER[reason]?.(tier ?? 'unset') ?? CAUSES[reason] ?? (tier && WORK[tier]) ?? 'Nothing was decided'
 }
@@ -92,13 +92,15 @@ function moneyOf(saving: number | undefined, expected = 0): string {
 }
 
 function stayingOf(line: DecisionLine, model: string, gain: number): string {
-  const moving = gain > 0 ? `would save only ${dollars(gain)}` : `would cost ${dollars(-gain)}`
+  const moving =
+    gain > 0 ? `would save about ${dollars(gain)}, too little for the risk` : `would cost ${dollars(-gain)}`
 
   return `${causeOf(line)}, but ${model} stays${line.effort ? ` at ${line.effort} effort` : ''}: moving ${moving}.`
 }
 
 /** One decision in plain words. `saving` is what its turn came to, once that is known. */
 export function sentenceOf(line: DecisionLine, saving?: number): string {
+  if (line.isOpen) return printable(`${causeOf(line)}.`)
   const { reason, gain, effort, by, obstacle, isShadow } = line
   const named = line.model ?? line.own
   const model = named ? titleOf(named) : 'your own model'

@@ -3,6 +3,7 @@ import { isSameFamily, shortNameOf } from '../core/models'
 import { pairOf, type Sent } from '../core/routes'
 import { savingOf } from '../costs/totals'
 import type { Status } from '../records/status'
+import { isRouteOpen } from '../routing/decide'
 import { dialOf } from '../routing/dial'
 import { lineOf, type Shown } from './line'
 
@@ -14,6 +15,7 @@ export function nextSentOf({ route, facts, routing }: Conversation): Partial<Sen
 }
 
 export function nextRequestOf(conversation: Conversation): string {
+  if (isRouteOpen(conversation.routing, conversation.policy)) return 'The next prompt is judged and priced.'
   const { model, effort } = nextSentOf(conversation)
   const own = "the session's own model and effort"
   const pair = model || effort ? pairOf({ model: model ?? conversation.facts.ownModel, effort }) : own
@@ -33,7 +35,7 @@ export function savingShownOf({ state }: Conversation): number | undefined {
 /** The one source of the band's line and of the status file. */
 export function shownOf(conversation: Conversation): Shown {
   const { decision, lastSent, runBefore, routing, facts } = conversation.state
-  if (!decision) return { running: lastSent }
+  if (!decision || (decision.isOpen && !lastSent)) return { running: lastSent }
   // In manual no tier is in effect, and the line keeps the one at which routing stopped.
   const tier = routing.session.isManual ? routing.session.tier : decision.tier
   const running = lastSent ?? nextSentOf(conversation)

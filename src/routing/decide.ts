@@ -167,6 +167,16 @@ function decisionOf(before: RoutingState, ruling: Ruling, resolution: Resolution
   }
 }
 
+/** Between priced turns, only a choice of the user's says what the next one will run on. */
+export function isRouteOpen(state: RoutingState, policy: Policy): boolean {
+  const { session, task, turn } = state
+  const isChosen = session.isManual || session.pick || session.model || task.choice || task.accepted
+
+  return toleranceOf(state, policy) !== undefined && !turn.isJudged && !turn.standing && !isChosen
+}
+
+const SETTINGS: readonly RoutingEvent['kind'][] = ['dial', 'floor', 'ceiling', 'auto', 'resumed']
+
 /** The one way in which routing changes. Pure: the hooks, `launch` and `replay` all get the same answer from it. */
 export function decide(state: RoutingState, event: RoutingEvent, policy: Policy): Decided {
   const ruled = rule(state, event, policy)
@@ -180,6 +190,13 @@ export function decide(state: RoutingState, event: RoutingEvent, policy: Policy)
   if (!hasReason && !isLooking) return { state: ruling.state, route }
 
   const last = standingOf(state)
+  if (SETTINGS.includes(event.kind) && isRouteOpen(ruling.state, policy)) {
+    return {
+      state: ruling.state,
+      route,
+      decision: { tier: last.tier, change: 'hold', reason: ruling.reason, isOpen: true },
+    }
+  }
   const isNews = hasReason || tier !== last.tier || model !== last.model
   const after = changed(settled(ruling.state, resolution), event.kind === 'step' ? { session: { hasSent: true } } : {})
   const before = event.kind === 'prompt' ? { ...state, turn: {} } : state

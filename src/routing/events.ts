@@ -122,6 +122,8 @@ export type Decision = Route & {
   chance?: number
   /** The word, path or stage of the project's rule that decided. */
   rule?: string
+  /** It settles no route: turns are priced, and the next one's depends on its prompt. */
+  isOpen?: boolean
   /** The floor that decided is the one that tiergear sets by itself. */
   isFloorAutomatic?: boolean
   /** What the cheapest route on a weaker model was expected to save, in dollars. Negative if it would have cost. */

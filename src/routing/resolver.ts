@@ -107,16 +107,17 @@ function cheapestOf(routes: readonly Resolution[], tier: Tier, state: RoutingSta
   const priced = routes
     .map(route => {
       const isWeaker = isStronger(ownModel, route.model ?? ownModel)
+      const price = priceOfRoute(route, odds, policy)
 
-      return { route, isWeaker, price: priceOfRoute(route, odds, policy) + (isWeaker ? risk : 0) }
+      return { route, isWeaker, price, rank: isWeaker ? price + risk : price }
     })
-    .sort((one, other) => one.price - other.price)
+    .sort((one, other) => one.rank - other.rank)
   const [staying, moving] = [false, true].map(isWeaker => priced.find(each => each.isWeaker === isWeaker))
   const choice =
     priced[0]?.route.choice ?? (priced[0]?.isWeaker ? 'cheaper model' : moving ? 'cheaper to stay' : 'easy work')
   const obstacle = routes.find(route => route.obstacle)?.obstacle
 
-  return { ...priced[0]?.route, choice, obstacle, gain: staying && moving && staying.price - moving.price + risk }
+  return { ...priced[0]?.route, choice, obstacle, gain: staying && moving && staying.price - moving.price }
 }
 
 /** The third stage: the route for the next request. */

@@ -156,7 +156,7 @@ describe('after a real session', () => {
   test('the real ccstatusline draws it from a Custom Command widget', async () => {
     const world = await testWorld({ options })
     onPath(world)
-    const { id } = await play(world, [HARD])
+    const { id } = await play(world, [`[deep] ${HARD}`])
     await play(world, [EASY])
     const widget = { id: '1', type: 'custom-command', commandPath: 'tiergear status', timeout: 20_000 }
     const config = world.write('ccstatusline.json', { version: 4, lines: [[widget]] })

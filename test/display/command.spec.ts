@@ -32,7 +32,7 @@ test('letter case and stray spaces change nothing', () => {
 test.each([
   ['floor', 'floor needs a tier, or none.'],
   ['floor manual', '"manual" is not a tier. The tiers are trivial, quick, standard, deep, max.'],
-  ['floors', '"floors" is not something /tiergear does.'],
+  ['floors', '"floors" is not a command, but floor is.'],
   ['deep please', '"deep please" is not something /tiergear does.'],
 ])('%s is a mistake that names its cause', (args, problem) => {
   expect(parseCommand(args)).toEqual({ kind: 'mistake', problem })

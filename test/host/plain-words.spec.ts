@@ -103,3 +103,13 @@ test('the words of the command are completed', async () => {
 
   await terminal.sees(/frugal +Take less or more risk/)
 })
+
+test('between priced turns the band keeps to what was sent, after a command and after a resume', async () => {
+  const world = await embedded()
+  const { id } = await play(world, [`[deep] ${HARD}`, HARD, EASY])
+  const terminal = await startTerminal(world, ['--resume', id, '--fork-session'])
+  await terminal.sees(/trivial \S+ · haiku\/low.*\[trivial]/)
+  await terminal.submit('/tiergear ceiling standard')
+
+  await terminal.sees(/trivial \S+ · haiku\/low · unchanged \(ceiling set\)/)
+})
