@@ -22,8 +22,8 @@ export type FirstPrompt = {
   policy: Policy
   /** The decision as a session would log it. */
   line: DecisionLine
-  /** In a session, `auto` would go on to ask Haiku. */
-  isWorthAsking: boolean
+  /** Whether, in a session, `auto` would go on to ask Haiku. */
+  isWorthAsking: () => boolean
 }
 
 /** Claude Code's default, and then what stands in for it where the settings do not allow it. */
@@ -59,7 +59,8 @@ export async function decideFirstPrompt(
   if (!decision) throw new Error('the prompt was not decided')
   const ratedTier = turn.prompt.marker ?? conversation.routing.session.tier
   const { answer } = turn
-  const isWorthAsking = inquiry?.isWorthAsking(answer?.kind === 'verdict' ? answer.verdict : undefined) ?? false
+  const isWorthAsking = (): boolean =>
+    inquiry?.isWorthAsking(answer?.kind === 'verdict' ? answer.verdict : undefined) ?? false
   const line = {
     ...conversation.lineFor(decision, 'judge'),
     failure: answer?.kind === 'failed' ? answer.reason : undefined,

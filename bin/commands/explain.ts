@@ -50,7 +50,7 @@ function explanationOf(
     judge: answer?.judge ?? null,
     probabilities: answer?.kind === 'verdict' ? answer.verdict.tiers : null,
     failure: answer?.kind === 'failed' ? answer.reason : null,
-    wantsSecondOpinion: mayAskHaiku && isWorthAsking,
+    wantsSecondOpinion: mayAskHaiku && isWorthAsking(),
     dial,
     lessons: answer?.judge === 'embedded' ? (layer?.lessons ?? 0) : 0,
   }

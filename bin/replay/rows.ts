@@ -50,7 +50,7 @@ export function billedTokensOf(usage: z.infer<typeof Billed>): Tokens {
     searches,
   )
 
-  return { ...countsOf(usage), isFast: usage.speed === 'fast', isUsOnly, extra }
+  return { isFast: usage.speed === 'fast', isUsOnly, extra, ...countsOf(usage) }
 }
 
 const ResponseRow = z.object({

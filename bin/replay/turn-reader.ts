@@ -171,7 +171,7 @@ export class TurnReader {
     const isCounted = this.admit(this.keyOf(row, key), at)
     if (isCounted === undefined) return undefined
     const sent = { model: modelNamed(message.model), effort: parseEffort(row.effort) }
-    const request = { ...sent, at, tokens, isCounted, session, toolUses: [] }
+    const request = { at, tokens, isCounted, session, toolUses: [], ...sent }
     const step = row.isSidechain ? this.ofSubagent(row, request) : this.ofMainLoop(row, request)
     this.turn.steps.push(step)
 
@@ -187,7 +187,7 @@ export class TurnReader {
     const { own, isSwitch } = this.ownModel.answered({ model, effort, isSkill: row.attributionSkill !== undefined })
     if (isSwitch && !this.isModelFixed) this.turn.steps.push({ kind: 'manualChange', isModelFixed: false })
 
-    return { ...request, kind: 'main', own, mode: this.mode }
+    return { kind: 'main', own, mode: this.mode, ...request }
   }
 
   private block({ type, text, name, input, id }: Block, request: LoggedRequest, isSidechain?: boolean): void {

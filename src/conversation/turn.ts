@@ -238,12 +238,12 @@ export class Turn extends Loop {
 
   protected took({ tokens, ownTokens, toolUses, stopReason }: Reply, ran: Sent, own: Sent): void {
     const { conversation } = this
-    const request = { ...ran, at: conversation.setup.clock(), tokens }
+    const request = { at: conversation.setup.clock(), tokens, ...ran }
     conversation.book(ledger => {
       const booked = withRequest(ledger, MAIN_LOOP, request, {
-        ...own,
         tokens: ownTokens,
         isOpening: this.requests === 0,
+        ...own,
       })
 
       return conversation.mayAct ? booked : { ...ledger, main: booked.main }

@@ -128,14 +128,14 @@ export function ttlOf({ write5m, write1h }: Tokens): number | undefined {
 export function withEntry(
   caches: Caches,
   { model, effort }: Sent,
-  left: Pick<CacheEntry, 'at' | 'tokens'>,
+  { at, tokens }: Pick<CacheEntry, 'at' | 'tokens'>,
   requests = 1,
 ): Caches {
   const entries: Caches['entries'] = {}
   for (const [name, entry] of Object.entries(caches.entries)) {
     entries[name as ShortName] = entry && { ...entry, behind: (entry.behind ?? 0) + requests }
   }
-  entries[shortNameOf(model)] = { ...left, effort }
+  entries[shortNameOf(model)] = { at, tokens, effort }
 
   return { ...caches, entries }
 }

@@ -58,9 +58,11 @@ export function withRequest(ledger: Ledger, loop: string, request: SentRequest, 
   const added = compare(request, { model: own.model, effort: own.effort, tokens }, circumstances)
   const { own: ownCost = 0, routed = 0 } = added
   if (loop !== MAIN_LOOP) added.bySubagents = ownCost - routed
+  const { main, subagents } = twinsWith(ledger, loop, twin)
 
   return {
-    ...twinsWith(ledger, loop, twin),
+    main,
+    subagents,
     totals: plus(ledger.totals, added),
     expected: expecting(ledger, added.routed),
     unsquared: { own: (ledger.unsquared?.own ?? 0) + ownCost, routed: (ledger.unsquared?.routed ?? 0) + routed },

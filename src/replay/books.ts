@@ -51,7 +51,7 @@ export class Books {
     this.bookTo(request)
     if (request.isCounted && unpriced) countIn(sums.unpriced, unpriced.model)
     else if (request.isCounted) {
-      const cost = sums.spend({ ...own, tokens: ownTokens }, { isRewrite, isUntyped: this.isUntyped })
+      const cost = sums.spend({ tokens: ownTokens, ...own }, { isRewrite, isUntyped: this.isUntyped })
       sums.asRan += priceOf(request.model, request.tokens) ?? 0
       for (const family of FAMILIES) this.alone[family] += isFree ? (priceOf(family, ownTokens) ?? 0) : cost
       if (request.kind === 'subagent') sums.subagents += cost

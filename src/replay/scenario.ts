@@ -81,17 +81,17 @@ export class Scenario {
   subagent({ request, seen, own, ownTokens }: Played<SubagentRequest>, briefing: Briefing | undefined): void {
     const { conversation } = this
     const { agentId: id, brief, toolUses } = request
-    const started = {
-      id,
-      agent: brief?.agent ?? '',
-      tasks: [],
-      isRouted: briefing !== undefined,
-      isLogged: false,
-      isInheriting: false,
-    }
     const subagent =
       this.subagents.get(id) ??
-      new Subagent(conversation, { ...started, briefing: briefing ?? { assessment: { reason: 'named' } } })
+      new Subagent(conversation, {
+        id,
+        agent: brief?.agent ?? '',
+        tasks: [],
+        isRouted: briefing !== undefined,
+        isLogged: false,
+        isInheriting: false,
+        briefing: briefing ?? { assessment: { reason: 'named' } },
+      })
     this.subagents.set(id, subagent)
     this.now = request.at
     const plan = this.planOf(subagent, own)
