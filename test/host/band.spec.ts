@@ -63,17 +63,14 @@ describe('the controls', () => {
   test('a click on a tier, then on manual, then on a tier sets each next request and moves no control', async () => {
     const { terminal, turn, band } = await start()
     const place = band().indexOf('Floor:')
-    await terminal.click(/standard/, BAND)
-    await terminal.sees('tiergear · standard n/d → sonnet/medium')
+    await terminal.click(/standard/, { row: BAND, shows: 'tiergear · standard n/d → sonnet/medium' })
     expect(await turn(EASY)).toBe('sonnet/medium')
 
-    await terminal.click('manual', BAND)
-    await terminal.sees('[manual]')
+    await terminal.click('manual', { row: BAND, shows: '[manual]' })
     expect(await turn(HARD)).toBe('opus/medium')
     await terminal.sees(/standard n\/d → opus\/medium/)
 
-    await terminal.click('deep', BAND)
-    await terminal.sees('[deep]')
+    await terminal.click('deep', { row: BAND, shows: '[deep]' })
     expect(await turn(EASY)).toBe('opus/high')
     expect(band().indexOf('Floor:')).toBe(place)
   })
@@ -84,8 +81,7 @@ describe('the controls', () => {
     replies.push({ ...bash('echo 1'), holdUntil: first.holdUntil }, { ...bash('echo 2'), holdUntil: second.holdUntil })
     await terminal.submit(HARD)
     await terminal.sees(/deep \S+ → opus\/high/)
-    await terminal.click(/standard/, BAND)
-    await terminal.sees(/standard \S+ · opus\/high.* · next opus\/medium/)
+    await terminal.click(/standard/, { row: BAND, shows: /standard \S+ · opus\/high.* · next opus\/medium/ })
     first.open()
     await terminal.sees(/standard \S+ → opus\/medium/)
     second.open()
@@ -99,12 +95,11 @@ describe('the controls', () => {
   test('a floor picked with the keys raises the session, and a tier under it cannot be clicked', async () => {
     const { terminal, turn, leaveBand, reasons } = await start()
     expect(await turn(EASY)).toBe('haiku/low')
-    await terminal.click('Floor', BAND)
-    await terminal.sees('▴')
+    await terminal.click('Floor', { row: BAND, shows: '▴' })
     terminal.press('Down', 'Down', 'Down', 'Enter')
     await terminal.sees(/\[deep].*Floor: deep/)
     await leaveBand()
-    await terminal.click('quick', BAND)
+    await terminal.click('quick', { row: BAND })
 
     expect(await turn(EASY)).toBe('opus/high')
     await expect.poll(reasons, { timeout: 30_000 }).toEqual(['floor set'])
@@ -113,15 +108,13 @@ describe('the controls', () => {
   test('Recent opens the pane with the decisions and the probabilities, and closes it', async () => {
     const { terminal, turn } = await start()
     await turn(HARD)
-    await terminal.click('Recent', BAND)
-    await terminal.sees('Recent decisions')
+    await terminal.click('Recent', { row: BAND, shows: 'Recent decisions' })
     await terminal.sees(/\d\d:\d\d {2}"Design a distributed[\s\S]*Hard, so Opus took this turn at high effort/)
     await terminal.sees(/deep +0\.\d\d ━+/)
     expect(await turn(EASY)).toBe('opus/high')
     await terminal.sees('Easier, but it takes 2')
 
-    await terminal.click('Recent', /\[ Recent ]/)
-    await until(() => !terminal.screen().includes('Recent decisions'), terminal.screen)
+    await terminal.click('Recent', { row: /\[ Recent ]/, removes: 'Recent decisions' })
   })
 
   test.each([
@@ -132,10 +125,8 @@ describe('the controls', () => {
     replies.push({ text: 'Reply 1.', usage: { cache_creation_input_tokens: 99_800, output_tokens: 200 } })
     await terminal.submit(HARD)
     await ends()
-    await terminal.click('max', BAND)
-    await terminal.sees('Use fable ($1.00 to re-cache)?')
-    await terminal.click(answer, /Use fable/)
-    await until(() => !terminal.screen().includes('Use fable'), terminal.screen)
+    await terminal.click('max', { row: BAND, shows: 'Use fable ($1.00 to re-cache)?' })
+    await terminal.click(answer, { row: /Use fable/, removes: 'Use fable' })
 
     expect(await turn('yes')).toBe(route)
     expect(terminal.screen()).not.toContain('Use fable')
@@ -145,8 +136,7 @@ describe('the controls', () => {
     'at %i columns one row holds the tier, the route, the saving and the tier picker',
     async columns => {
       const { terminal, turn, leaveBand } = await start({}, [], [columns, 30])
-      await terminal.click('Tier', BAND)
-      await terminal.sees('▴')
+      await terminal.click('Tier', { row: BAND, shows: '▴' })
       terminal.press('Down', 'Down', 'Down', 'Down', 'Enter')
       await terminal.sees('Tier: standard ▾')
       await leaveBand()
@@ -196,8 +186,7 @@ describe('the line', () => {
     await terminal.submit('/clear')
     await terminal.sees(/^tiergear +manual/m)
     expect(band()).not.toContain('[deep]')
-    await terminal.click('quick', BAND)
-    await terminal.sees('[quick]')
+    await terminal.click('quick', { row: BAND, shows: '[quick]' })
 
     expect(await turn(HARD)).toBe('sonnet/low')
   })

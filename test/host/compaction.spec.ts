@@ -116,7 +116,7 @@ describe('the offer', () => {
     )
     expect(summariesIn(world)).toEqual([])
     world.size = 30_000
-    await terminal.click('This time')
+    await terminal.click('This time', { removes: 'This time' })
     await turnEnds(terminal, 'Compacted')
     await terminal.submit(EASY)
     await until(() => world.main().length === 3)
@@ -128,8 +128,7 @@ describe('the offer', () => {
   test('"Not now" is remembered until the conversation has grown by half', async () => {
     const world = await sized(300_000)
     const terminal = await offered(world)
-    await terminal.click('Not now')
-    await until(() => !terminal.screen().includes('Not now'))
+    await terminal.click('Not now', { removes: 'Not now' })
     world.size = 440_000
     await terminal.submit('[deep] More.')
     await turnEnds(terminal, /More\.[\s\S]*Done/)
@@ -145,7 +144,7 @@ describe('the offer', () => {
     const world = await sized(300_000)
     world.args.splice(world.args.indexOf('--settings'), 2)
     const file = world.write('home/.claude/settings.json', {})
-    await (await offered(world)).click('Always')
+    await (await offered(world)).click('Always', { removes: 'Always' })
 
     await until(() => /"compactAfterReply": ?true/.test(readFileSync(file, 'utf8')))
     expect(summariesIn(world)).toHaveLength(1)
@@ -175,8 +174,7 @@ describe('the offer', () => {
     await turnEnds(terminal, /Done\.[\s\S]*cache \d+m/)
     await terminal.submit('/tiergear')
     await turnEnds(terminal, /\d+K tokens/)
-    await terminal.click('Compact', /\d+K tokens/)
-    await terminal.sees('Compacted')
+    await terminal.click('Compact', { row: /\d+K tokens/, shows: 'Compacted' })
     await until(() => !/cache \d+m/.test(terminal.screen()), terminal.screen)
 
     expect(summariesIn(world)).toHaveLength(1)

@@ -114,8 +114,7 @@ describe('what a repository cannot do', () => {
     await terminal.submit('Fix a typo.')
     await turnEnds(terminal, 'Done.')
     await terminal.sees(/Use fable \(\$.*\n.*opus\/high/)
-    await terminal.click('Yes', /Use fable/)
-    await terminal.sees('fable/xhigh')
+    await terminal.click('Yes', { row: /Use fable/, shows: 'fable/xhigh' })
     await terminal.submit('Fix another.')
     await terminal.sees(/Done\.[\s\S]*Done\./)
 

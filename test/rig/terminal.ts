@@ -3,6 +3,12 @@ import { inputFor } from './keys'
 import { startPty } from './pty'
 import { API_KEY, until, type World } from './world'
 
+/** What the screen `shows` after a click, and what it `removes`. With neither, one click is made and nothing awaited. */
+type ClickEffect = { row?: RegExp; shows?: string | RegExp; removes?: string }
+
+/** Long enough that a slow answer to a toggle is not undone by a second click. */
+const CLICK_AGAIN_MS = 10_000
+
 export type Terminal = {
   id: string
   /** The screen as text; with `isStyled`, with its colour codes. */
@@ -15,9 +21,9 @@ export type Terminal = {
   submit: (line: string) => Promise<void>
   /**
    * Clicks the last `label` (of a pattern, the first match) on the lowest screen row that matches `row`, as soon as it
-   * is shown. The band is redrawn a moment after the rest, so first wait for any change that would move the label.
+   * is shown. Claude Code drops a click that lands during a redraw, so it is repeated until it has had its effect.
    */
-  click: (label: string | RegExp, row?: RegExp) => Promise<void>
+  click: (label: string | RegExp, effect: ClickEffect) => Promise<void>
   resize: (columns: number, rows: number) => void
   kill: () => void
 }
@@ -52,7 +58,7 @@ export async function startTerminal(world: World, args: string[] = [], size?: nu
       await sees(new RegExp(`[❯$]\\s+${line.slice(0, 30).replace(/[^\w\s]/g, '\\$&')}[^❯]*$`))
       write(inputFor('Enter'))
     },
-    async click(label, row = /./) {
+    async click(label, { row = /./, shows = '', removes }) {
       const columnIn = (line: string): number =>
         typeof label === 'string' ? line.lastIndexOf(label) : line.search(label)
       const find = (): string | undefined => {
@@ -61,8 +67,19 @@ export async function startTerminal(world: World, args: string[] = [], size?: nu
 
         return y < 0 ? undefined : `${columnIn(lines[y] ?? '') + 2};${y + 1}`
       }
-      const place = await until(find, () => `${label} on this screen:\n${screen()}`)
-      write(`\x1b[<0;${place}M\x1b[<0;${place}m`)
+      const hasTaken = (text: string): boolean =>
+        (typeof shows === 'string' ? text.includes(shows) : shows.test(text)) && !(removes && text.includes(removes))
+      let clickedAt = 0
+      const isDone = (): boolean => {
+        if (clickedAt > 0 && hasTaken(screen())) return true
+        const place = Date.now() - clickedAt > CLICK_AGAIN_MS && find()
+        if (!place) return false
+        write(`\x1b[<0;${place}M\x1b[<0;${place}m`)
+        clickedAt = Date.now()
+
+        return false
+      }
+      await until(isDone, () => `a click on ${label} to take, on this screen:\n${screen()}`)
     },
   }
 }
