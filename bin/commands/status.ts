@@ -10,7 +10,7 @@ export function define(command: Command): void {
     .argument('[field]', `one value alone: ${FIELDS.join(', ')}`, choiceOf('the field', FIELDS))
     .option('--session <id>', 'default: the one in the status JSON on stdin, else the last one updated')
     .option('--json', 'print the whole record, or null')
-    .option('--format <template>', 'fill {tier}, {state}, {model}, {modelName}, {effort} and {line}')
+    .option('--format <template>', 'fill {tier}, {state}, {model}, {modelName}, {effort}, {saving}, {dial} and {line}')
     .addHelpText('after', examples('tiergear status', 'tiergear status --format "{modelName} at {effort}"'))
     .action((field: StatusRequest['field'], flags: StatusRequest) => showStatus({ ...flags, field }))
 }
