@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { basename, join, resolve } from 'node:path'
 import { isObject, type JsonObject, objectIn } from '../src/core/json'
-import { isText, optional, shaped } from '../src/core/shapes'
+import { isText, isTexts, optional, shaped } from '../src/core/shapes'
 import type { HostSettings } from '../src/host/settings'
 import { foldersUpFrom } from '../src/project/location'
 import { filesIn, textIn } from './files'
@@ -33,7 +33,7 @@ const mergedAll = (layers: JsonObject[]): JsonObject => layers.reduce(merged, {}
 /** Claude Code ignores the whole of a person's file in which one of these has another type. */
 const isLoadable = shaped({
   model: optional(isText),
-  availableModels: optional(value => Array.isArray(value) && value.every(isText)),
+  availableModels: optional(isTexts),
 })
 
 function personsFile(path: string): JsonObject {

@@ -20,9 +20,12 @@ export function clearExpiredFloors(): void {
 /** Named after its folder, so that a later launch there replaces it. */
 export const floorFileName = (worktree: string): string => `${fnv.fast1a64utf(worktree)}.json`
 
+/** `worktree` has its links followed. */
+export const floorFileOf = (worktree: string): string => `${pathsIn(homedir()).floors}/${floorFileName(worktree)}`
+
 function storeFloor(folder: string, floor: Plan['floor']): void {
   const worktree = realpathSync.native(folder)
-  const file = `${pathsIn(homedir()).floors}/${floorFileName(worktree)}`
+  const file = floorFileOf(worktree)
   if (floor) writeWhole(file, JSON.stringify({ worktree, ...floor, createdAt: Date.now() } satisfies LaunchFloor))
   else rmSync(file, { force: true })
 }

@@ -3,7 +3,7 @@ import { bridgesFor } from '../../src/conversation/between-turns'
 import { type ModelName, traitsOf } from '../../src/core/models'
 import type { Sent } from '../../src/core/routes'
 import { HOUR_MS } from '../../src/core/time'
-import { entryOn, findingOf, LOOKBACK_REQUESTS } from '../../src/costs/cache'
+import { asCachedOn, entryOn, findingOf, LOOKBACK_REQUESTS } from '../../src/costs/cache'
 import { withCacheRead } from '../../src/costs/ledger'
 import { tokensOf } from '../../src/costs/tokens'
 import type { Session } from '../session/state'
@@ -24,7 +24,7 @@ export async function readCache(
     signal,
   }: { model: ModelName; upTo?: string; purpose: 'bridge' | 'pings'; signal?: AbortSignal },
 ): Promise<'warm' | 'cold' | undefined> {
-  const effort = entryOn(conversation.caches, model)?.effort
+  const { effort } = asCachedOn(conversation.caches, model)
   // Where thinking has a budget, a cap on tokens would change it and miss.
   const maxTokens = traitsOf(model).hasEffortPerMessage ? 1 : undefined
   const result = await $.model

@@ -1,7 +1,7 @@
 import type { EngineInterface } from 'claude-code'
 import { idleActionOf, idleOf } from '../../src/conversation/between-turns'
 import { shortNameOf } from '../../src/core/models'
-import { entryOn } from '../../src/costs/cache'
+import { asCachedOn } from '../../src/costs/cache'
 import type { IdleAction } from '../../src/costs/idle'
 import { thousands } from '../../src/text/counts'
 import { save } from '../session/save'
@@ -16,7 +16,7 @@ async function ping($: EngineInterface, session: Session): Promise<boolean> {
   const { conversation } = session
   const model = idleOf(conversation)?.home
   if (!model) return false
-  await bridgeTo($, session, { model, effort: entryOn(conversation.caches, model)?.effort })
+  await bridgeTo($, session, asCachedOn(conversation.caches, model))
   const outcome = (await readCache($, session, { model, purpose: 'pings' })) ?? 'failed'
   conversation.log({ type: 'ping', at: conversation.setup.clock(), model: shortNameOf(model), outcome })
   const what = outcome === 'cold' ? 'found the cache cold' : 'failed'

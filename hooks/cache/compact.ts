@@ -1,7 +1,7 @@
 import type { EngineInterface, On } from 'claude-code'
 import { compacted, idleOf, postponeCompaction } from '../../src/conversation/between-turns'
 import { type Alias, familyOf, isSameFamily, type ModelName, modelNamed } from '../../src/core/models'
-import { entryOn } from '../../src/costs/cache'
+import { asCachedOn } from '../../src/costs/cache'
 import { withOverhead } from '../../src/costs/ledger'
 import { priceOf, tokensOf } from '../../src/costs/tokens'
 import { save } from '../session/save'
@@ -85,7 +85,7 @@ export function watchCompactions(on: On, plugin: Plugin): void {
     const { conversation, compaction } = session
     const model = compaction?.writer ?? sideModelOf(session)
     await settle($, session)
-    await bridgeTo($, session, { model, effort: entryOn(conversation.caches, model)?.effort }, next.signal)
+    await bridgeTo($, session, asCachedOn(conversation.caches, model), next.signal)
     const result = await next(e).finally(() => restoreAlias($, session))
     await settle($, session, compaction ? { kind: 'own compaction' } : { kind: 'side', sideModel: model })
     if (e.trigger !== 'precompute' && !result.skip) compacted(conversation, compaction !== undefined)

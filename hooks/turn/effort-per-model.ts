@@ -1,8 +1,8 @@
 import type { EngineInterface, On, TurnStepInput } from 'claude-code'
 import { modelNamed, shortNameOf, traitsOf } from '../../src/core/models'
-import { type Effort, effortRank, parseEffort } from '../../src/core/tiers'
+import { type Effort, parseEffort } from '../../src/core/tiers'
 import { commandOutputIn, effortChosenIn } from '../../src/host/commands'
-import { effortCapOn } from '../../src/host/limits'
+import { cappedEffort } from '../../src/host/limits'
 import { isEffortUnexplained } from '../../src/host/settings'
 import type { Plugin, Session } from '../session/state'
 import { sentIn } from './send'
@@ -50,11 +50,8 @@ export async function onUsersEffort($: EngineInterface, session: Session, e: Tur
   const wanted = await wantedFor($, session, e, given)
   efforts.seen = { model: shortNameOf(e.model), given, wanted }
   efforts.isPastLaunch = true
-  const most = Math.min(
-    effortRank(wanted ?? given),
-    effortRank(effortCapOn(conversation.facts.limits, modelNamed(e.model)) ?? 'max'),
-  )
-  const effort = wanted && traitsOf(e.model).efforts.findLast(level => effortRank(level) <= most)
+  const effort =
+    wanted && cappedEffort(conversation.facts.limits, modelNamed(e.model), traitsOf(e.model).efforts, wanted)
   if (effort && effort !== given) return { ...e, effort }
   efforts.untold = undefined
 

@@ -1,4 +1,5 @@
 import type { EngineInterface, On, RenderElement } from 'claude-code'
+import { largestEntryIn } from '../../src/costs/cache'
 import { savingsLines } from '../../src/costs/wording'
 import { delegationSpans, recentDelegations } from '../../src/display/delegations'
 import { judgeNameOf, oddsOf, type RecentDecision, recentDecisions, timeOf } from '../../src/display/recent'
@@ -92,7 +93,7 @@ function usageLines({ conversation }: Session): string[] {
 function conversationSection($: EngineInterface, ui: Ui, session: Session): RenderElement | false {
   const { caches, facts } = session.conversation
   const { Box, Button, Text } = ui
-  const cached = Math.max(0, ...Object.values(caches.entries).map(entry => entry?.tokens ?? 0))
+  const cached = largestEntryIn(caches)
   const row = (
     <Box columnGap={2} alignItems="center">
       <Text tabular>{`${thousands(facts.contextTokens ?? cached)} tokens`}</Text>

@@ -7,8 +7,8 @@ import type { Policy } from '../routing/policy'
 import { priceOfRoute } from '../routing/resolver'
 import type { RoutingState } from '../routing/state'
 
-/** Chosen on the training set, so that a second opinion is worth its wait on about one prompt in ten: see docs/savings.md. */
-export const SECOND_OPINION = { leastStake: 0.2 }
+/** Chosen on the training set, so that a second opinion is worth its wait on about one prompt in seven: see docs/savings.md. */
+export const LEAST_STAKE = 0.2
 
 /** The share of each tier in the training set, for a prompt that the embedded judge cannot read. */
 const UNREAD: Odds = { trivial: 0.16, quick: 0.31, standard: 0.37, deep: 0.16, max: 0 }

@@ -21,7 +21,7 @@ import { noteReturn, noteSize } from './between-turns'
 import type { Conversation } from './conversation'
 import { Loop, type Reply, type StepPlan } from './loop'
 import { type Consult, detailsOf, type Inquiry, type Prompt } from './prompt'
-import { SECOND_OPINION, stakeOf } from './stake'
+import { LEAST_STAKE, stakeOf } from './stake'
 
 /** A session waits for a second opinion on at most one prompt in so many. */
 const PROMPTS_PER_OPINION = 4
@@ -92,8 +92,7 @@ export class Turn extends Loop {
       embedded: this.conversation.learning.judge,
       isEmbeddedOnly: allowed === 'embedded',
       isFirstTurn: !routing.session.hasSent,
-      isWorthAsking: own =>
-        this.conversation.mayAskHaiku && isInBudget && stakeOf(own, routing, policy) >= SECOND_OPINION.leastStake,
+      isWorthAsking: own => this.conversation.mayAskHaiku && isInBudget && stakeOf(own, routing, policy) >= LEAST_STAKE,
     }
   }
 

@@ -49,13 +49,15 @@ const PREVIOUS: Traits = { ...CURRENT, defaultEffort: 'high', hasEffortPerMessag
 const WITHOUT_XHIGH: Traits = { ...PREVIOUS, window: 200_000, efforts: ['low', 'medium', 'high', 'max'] }
 const WITHOUT_EFFORT: Traits = { ...PREVIOUS, window: 200_000, efforts: [], hasAutoMode: false }
 
+const capitalised = (family: Alias): string => `${family.charAt(0).toUpperCase()}${family.slice(1)}`
+
 function row(
   family: Alias,
   version: string,
   [input, output, cacheRead]: [number, number, number],
   traits: Traits,
 ): KnownModel {
-  const name = `${family.charAt(0).toUpperCase()}${family.slice(1)} ${version}`
+  const name = `${capitalised(family)} ${version}`
 
   return { family, name, prices: { input, output, cacheRead }, ...traits }
 }
@@ -149,5 +151,5 @@ export const isSameFamily = (one: string, other: string): boolean => shortNameOf
 export function titleOf(model: string): string {
   const family = familyOf(model)
 
-  return family ? `${family.charAt(0).toUpperCase()}${family.slice(1)}` : model
+  return family ? capitalised(family) : model
 }

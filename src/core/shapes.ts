@@ -7,6 +7,8 @@ export const isFlag: ShapeCheck = value => typeof value === 'boolean'
 export const isCount: ShapeCheck = value => typeof value === 'number' && Number.isFinite(value)
 export const isText: ShapeCheck = value => typeof value === 'string'
 
+export const isTexts: ShapeCheck = value => Array.isArray(value) && value.every(isText)
+
 export const among =
   (names: readonly unknown[]): ShapeCheck =>
   value =>

@@ -42,3 +42,6 @@ export const effortRank = (effort: Effort): number => EFFORTS.indexOf(effort)
 /** The lowest of the efforts that are set. */
 export const lowestEffort = (efforts: readonly (Effort | undefined)[]): Effort | undefined =>
   EFFORTS.find(effort => efforts.includes(effort))
+
+export const highestEffort = (efforts: readonly (Effort | undefined)[]): Effort | undefined =>
+  EFFORTS.findLast(effort => efforts.includes(effort))

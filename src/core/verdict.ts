@@ -20,6 +20,8 @@ export function chanceAtLeast(verdict: Pick<Verdict, 'tiers'>, tier: Tier): numb
   return TIERS.slice(rankOf(tier)).reduce((sum, each) => sum + verdict.tiers[each], 0)
 }
 
+export const chanceOfDeep = ({ deep, max }: Odds): number => deep + max
+
 export function chanceAtMost(verdict: Verdict, tier: Tier): number {
   return TIERS.slice(0, rankOf(tier) + 1).reduce((sum, each) => sum + verdict.tiers[each], 0)
 }

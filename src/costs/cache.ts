@@ -1,4 +1,4 @@
-import { type ShortName, shortNameOf, traitsOf } from '../core/models'
+import { type ModelName, type ShortName, shortNameOf, traitsOf } from '../core/models'
 import type { Sent } from '../core/routes'
 import type { Effort } from '../core/tiers'
 import { HOUR_MS, MINUTE_MS } from '../core/time'
@@ -33,6 +33,16 @@ export type Caches = {
 export const NO_CACHES: Caches = { entries: {}, ttlMs: HOUR_MS }
 
 export const entryOn = ({ entries }: Caches, model: string): CacheEntry | undefined => entries[shortNameOf(model)]
+
+/** A request to `model` at the effort that its cache was written at, which is sure not to miss for its effort. */
+export const asCachedOn = (caches: Caches, model: ModelName): Sent => ({
+  model,
+  effort: entryOn(caches, model)?.effort,
+})
+
+/** The conversation's size, as far as any of its caches shows. */
+export const largestEntryIn = ({ entries }: Caches): number =>
+  Math.max(0, ...Object.values(entries).map(entry => entry?.tokens ?? 0))
 
 /** Undefined for a model that has not answered. */
 export function expiryOn(caches: Caches, model: string): number | undefined {
@@ -78,6 +88,12 @@ export function promptOn(caches: Caches, sent: Sent, size: number, now: number):
 
 /** A prompt of `size` tokens that are all written to the cache. */
 export const coldPrompt = (size: number, ttlMs: number): Tokens => withRead({ ...NO_TOKENS, cacheRead: size }, 0, ttlMs)
+
+export const readPriceOf = (model: ModelName, size: number): number =>
+  estimatedPriceOf(model, { ...NO_TOKENS, cacheRead: size })
+
+export const rebuildPriceOf = (model: ModelName, size: number, ttlMs: number): number =>
+  estimatedPriceOf(model, coldPrompt(size, ttlMs))
 
 /** What a bridge sends past its breakpoint, uncached: the last tool result, taken to be of the stretch's mean size. */
 export function bridgeInputOn(caches: Caches, model: string, size: number): number {

@@ -1,6 +1,6 @@
 import type { ModelName } from '../core/models'
 import { HOUR_MS, MINUTE_MS } from '../core/time'
-import { type Caches, entryOn, readableOn, withRead } from './cache'
+import { asCachedOn, type Caches, readableOn, withRead } from './cache'
 import { estimatedPriceOf, NO_TOKENS } from './tokens'
 
 /** What real compactions kept above the conversation's opening size was 11K to 16K tokens. */
@@ -24,7 +24,7 @@ export function summaryPriceOn(
   now: number,
   hasOutput: boolean,
 ): number {
-  const read = readableOn(caches, { model, effort: entryOn(caches, model)?.effort }, size, now)
+  const read = readableOn(caches, asCachedOn(caches, model), size, now)
   const output = hasOutput ? SUMMARY_OUTPUT_TOKENS : 0
 
   return estimatedPriceOf(model, withRead({ ...NO_TOKENS, cacheRead: size, output }, read, 5 * MINUTE_MS))

@@ -2,7 +2,7 @@ import type { Sent } from '../core/routes'
 import { TIERS, type Tier } from '../core/tiers'
 import { MINUTE_MS } from '../core/time'
 import type { Odds } from '../core/verdict'
-import { type Caches, coldPrompt, entryPriceOf, expiryOn, withEntry, withRead } from './cache'
+import { type Caches, entryPriceOf, expiryOn, readPriceOf, rebuildPriceOf, withEntry, withRead } from './cache'
 import { estimatedPriceOf, NO_TOKENS } from './tokens'
 
 /** What a turn takes. `growth` is the tokens that it adds to the conversation. */
@@ -72,8 +72,8 @@ function priceOfComingBack(sent: Sent, work: Workload, { caches, size, now, home
   const inTime = chanceOfReturn((expiryOn(after, own.model) ?? end) - end)
   const atAll = chanceOfReturn(caches.ttlMs)
   const warm = entryPriceOf(after, own, grown, end).price
-  const cold = estimatedPriceOf(own.model, coldPrompt(grown, caches.ttlMs))
-  const read = estimatedPriceOf(own.model, { ...NO_TOKENS, cacheRead: grown })
+  const cold = rebuildPriceOf(own.model, grown, caches.ttlMs)
+  const read = readPriceOf(own.model, grown)
 
   return SHARE_COMING_BACK * (inTime * warm + (atAll - inTime) * cold - atAll * read)
 }

@@ -1,6 +1,15 @@
 import type { ModelName } from '../core/models'
 import { MINUTE_MS } from '../core/time'
-import { type Caches, coldPrompt, entryOn, entryPriceOf, expiryOn, isWarm, withEntryChanged } from './cache'
+import {
+  asCachedOn,
+  type Caches,
+  entryPriceOf,
+  expiryOn,
+  isWarm,
+  readPriceOf,
+  rebuildPriceOf,
+  withEntryChanged,
+} from './cache'
 import { sizeAfterCompaction, summaryPriceOn } from './compaction'
 import { chanceOfReturn } from './forecast'
 import { estimatedPriceOf, NO_TOKENS, type Tokens } from './tokens'
@@ -30,12 +39,10 @@ export type Idle = {
 
 export type IdleAction = { kind: 'ping' | 'compact'; at: number }
 
-const readPrice = (model: ModelName, size: number): number => estimatedPriceOf(model, { ...NO_TOKENS, cacheRead: size })
-
 /** What one more request costs for the conversation that it carries, now and after a compaction. */
 export const stepPricesOf = ({ home, size }: Idle): { now: number; after: number } => ({
-  now: readPrice(home, size),
-  after: readPrice(home, sizeAfterCompaction()),
+  now: readPriceOf(home, size),
+  after: readPriceOf(home, sizeAfterCompaction()),
 })
 
 /** The chance that the user, who is still away at `at`, is back by `until`. The terminal is taken to stay open. */
@@ -49,11 +56,11 @@ function chanceOfComingBack({ since }: Idle, at: number, until: number): number 
 function compactionGain(idle: Idle, at: number, isColdAtReturn: boolean): number {
   const { caches, size, home, writer } = idle
   const kept = sizeAfterCompaction()
-  const rebuild = (tokens: number): number => estimatedPriceOf(home, coldPrompt(tokens, caches.ttlMs))
-  const { bridges } = entryPriceOf(caches, { model: writer, effort: entryOn(caches, writer)?.effort }, size, at)
+  const rebuild = (tokens: number): number => rebuildPriceOf(home, tokens, caches.ttlMs)
+  const { bridges } = entryPriceOf(caches, asCachedOn(caches, writer), size, at)
   const reached = bridges > 0 ? withEntryChanged(caches, writer, { behind: 0 }) : caches
-  const summary = summaryPriceOn(reached, writer, size, at, true) + bridges * readPrice(writer, size)
-  const later = REQUESTS_AHEAD * readPrice(home, size - kept) + (isColdAtReturn ? rebuild(size) : 0) - rebuild(kept)
+  const summary = summaryPriceOn(reached, writer, size, at, true) + bridges * readPriceOf(writer, size)
+  const later = REQUESTS_AHEAD * readPriceOf(home, size - kept) + (isColdAtReturn ? rebuild(size) : 0) - rebuild(kept)
 
   return chanceOfComingBack(idle, at, Number.POSITIVE_INFINITY) * later - summary
 }
@@ -61,9 +68,9 @@ function compactionGain(idle: Idle, at: number, isColdAtReturn: boolean): number
 /** The expected gain of a ping at `at`, which keeps the cache from `expiry` for one more life. */
 function pingGain(idle: Idle, at: number, expiry: number): number {
   const { caches, size, home } = idle
-  const { price } = entryPriceOf(caches, { model: home, effort: entryOn(caches, home)?.effort }, size, at)
+  const { price } = entryPriceOf(caches, asCachedOn(caches, home), size, at)
   const chance = chanceOfComingBack(idle, at, at + caches.ttlMs) - chanceOfComingBack(idle, at, expiry)
-  const avoided = estimatedPriceOf(home, coldPrompt(size, caches.ttlMs)) - readPrice(home, size)
+  const avoided = rebuildPriceOf(home, size, caches.ttlMs) - readPriceOf(home, size)
 
   return chance * avoided - price - estimatedPriceOf(home, { ...NO_TOKENS, ...PING_TOKENS })
 }

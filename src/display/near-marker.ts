@@ -25,7 +25,7 @@ function isOneSlipFrom(typed: string, word: string): boolean {
 export function nearMarkerNote(prompt: string): string | undefined {
   const [whole, word = ''] = OPENING.exec(prompt) ?? []
   const typed = word.toLowerCase()
-  // Too many short words are one letter from "max".
+  // A marker of three letters is within one slip of too many other words.
   const meant =
     MEANT.get(typed) ?? MARKERS.find(marker => marker === typed || (marker.length > 3 && isOneSlipFrom(typed, marker)))
   if (whole && meant) return `${whole.trim()} is not a marker, so it went to Claude as text. Did you mean [${meant}]?`

@@ -1,6 +1,6 @@
 import { isObject, type JsonObject, valueAt } from '../core/json'
 import { type Alias, FAMILIES, familyOf, MODELS, type ModelName, modelNamed, modelOf } from '../core/models'
-import { EFFORTS, type Effort, lowestEffort, oneOf } from '../core/tiers'
+import { EFFORTS, type Effort, effortRank, lowestEffort, oneOf } from '../core/tiers'
 
 /** One scope's caps on effort. A model's own cap replaces the general one in that scope, and in no other. */
 type ScopeCaps = { general?: Effort; byModel: [key: string, cap: Effort][] }
@@ -184,4 +184,16 @@ export function effortCapOn(limits: HostLimits | undefined, model: ModelName): E
   })
 
   return lowestEffort([limits?.maxEffort, ...(caps ?? [])])
+}
+
+/** The highest of `levels` that is not above `asked` or the model's cap. */
+export function cappedEffort(
+  limits: HostLimits | undefined,
+  model: ModelName,
+  levels: readonly Effort[],
+  asked: Effort,
+): Effort | undefined {
+  const most = Math.min(effortRank(asked), effortRank(effortCapOn(limits, model) ?? 'max'))
+
+  return levels.findLast(level => effortRank(level) <= most)
 }

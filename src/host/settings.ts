@@ -13,7 +13,7 @@ import type { Sent } from '../core/routes'
 import { type Effort, effortRank } from '../core/tiers'
 import {
   bareName,
-  effortCapOn,
+  cappedEffort,
   effortIn,
   effortsByModelIn,
   type HostLimits,
@@ -143,11 +143,8 @@ function unflaggedEfforts({ standingEfforts = [], limits = {} }: EffortFacts, ow
   return [...possible, ...(byDefault ? [byDefault] : (['medium', 'high'] as const))]
 }
 
-/** The highest of `levels` that is not above `asked` or the model's cap. */
 function lowered(asked: Effort, levels: readonly Effort[], model: ModelName, { limits }: EffortFacts): Effort {
-  const most = Math.min(effortRank(asked), effortRank(effortCapOn(limits, model) ?? 'max'))
-
-  return levels.findLast(level => effortRank(level) <= most) ?? 'low'
+  return cappedEffort(limits, model, levels, asked) ?? 'low'
 }
 
 /** The only trace of `--effort` is a first effort that neither the settings nor the model's default explain. */

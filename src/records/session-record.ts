@@ -1,6 +1,6 @@
 import { isObject, valueAt } from '../core/json'
 import { FAMILIES, type ModelName } from '../core/models'
-import { among, each, isCount, isFlag, isText, optional, type ShapeCheck, shaped } from '../core/shapes'
+import { among, each, isCount, isFlag, isText, isTexts, optional, type ShapeCheck, shaped } from '../core/shapes'
 import { EFFORTS, TIERS } from '../core/tiers'
 import type { Twin } from '../costs/twin'
 import type { Blocked } from '../routing/account'
@@ -46,7 +46,7 @@ const SESSION: Record<keyof SessionScope, ShapeCheck> = {
   floor: maybeTier,
   launch: optional(shaped({ ceiling: maybeTier })),
   pick: optional(shaped({ isOverPlan: isFlag })),
-  declined: value => Array.isArray(value) && value.every(isText),
+  declined: isTexts,
   isAfterRefusal: maybeFlag,
   standing,
 }

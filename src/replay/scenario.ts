@@ -7,7 +7,7 @@ import { Turn } from '../conversation/turn'
 import { isObject } from '../core/json'
 import type { ModelName } from '../core/models'
 import type { Sent } from '../core/routes'
-import { bridgeInputOn, entryOn, LOOKBACK_REQUESTS, promptOn, withRead } from '../costs/cache'
+import { asCachedOn, bridgeInputOn, entryOn, LOOKBACK_REQUESTS, promptOn, withRead } from '../costs/cache'
 import { summaryPriceOn } from '../costs/compaction'
 import { PING_TOKENS } from '../costs/idle'
 import { twinOf, withCacheRead, withOverhead } from '../costs/ledger'
@@ -117,7 +117,7 @@ export class Scenario {
     const { conversation } = this
     const { ownModel } = conversation.facts
     this.now = at
-    this.bridgeTo({ model: ownModel, effort: entryOn(conversation.caches, ownModel)?.effort })
+    this.bridgeTo(asCachedOn(conversation.caches, ownModel))
 
     return summaryPriceOn(conversation.caches, ownModel, size, at, hasOutput)
   }
@@ -129,7 +129,7 @@ export class Scenario {
   }
 
   private read(model: ModelName, purpose: 'bridge' | 'pings', tokens: Tokens, requests: number): void {
-    const call = { model, effort: entryOn(this.conversation.caches, model)?.effort, at: this.now, tokens }
+    const call = { at: this.now, tokens, ...asCachedOn(this.conversation.caches, model) }
     this.conversation.book(ledger => withCacheRead(ledger, call, purpose, requests))
   }
 
@@ -143,7 +143,7 @@ export class Scenario {
   }
 
   private ping(model: ModelName): void {
-    const sent = { model, effort: entryOn(this.conversation.caches, model)?.effort }
+    const sent = asCachedOn(this.conversation.caches, model)
     this.bridgeTo(sent)
     const prompt = promptOn(this.conversation.caches, sent, this.shortening.size, this.now)
     this.read(model, 'pings', { ...prompt, ...PING_TOKENS }, Number.POSITIVE_INFINITY)
@@ -151,7 +151,7 @@ export class Scenario {
 
   private compact(writer: ModelName): void {
     const { conversation } = this
-    this.bridgeTo({ model: writer, effort: entryOn(conversation.caches, writer)?.effort })
+    this.bridgeTo(asCachedOn(conversation.caches, writer))
     const price = summaryPriceOn(conversation.caches, writer, this.shortening.size, this.now, true)
     conversation.book(ledger => withOverhead(ledger, price, 'compaction'))
     compacted(conversation, true)

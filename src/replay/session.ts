@@ -6,7 +6,7 @@ import { type ModelName, modelOf, type ShortName, shortNameOf } from '../core/mo
 import { type Requirement, type Sent, unlessEmpty } from '../core/routes'
 import type { Effort, Tier } from '../core/tiers'
 import { topTier } from '../core/verdict'
-import { type Caches, emptied } from '../costs/cache'
+import { type Caches, emptied, largestEntryIn } from '../costs/cache'
 import { doesHostCompact, HOST_IDLE_COMPACTION, summaryPriceOn } from '../costs/compaction'
 import { withSummary } from '../costs/ledger'
 import { cachedSize, promptSize } from '../costs/tokens'
@@ -122,8 +122,10 @@ export class ReplayedSession {
       const isCompacted = isDue(shortening.size, conversation.caches)
       const routed = isCompacted ? scenario.summaryPrice(at, shortening.size, true) : 0
       if (own + routed > 0) conversation.book(ledger => withSummary(ledger, own, routed))
-      if (isCompacted) compacted(conversation, false)
-      if (isCompacted) shortening.compact()
+      if (isCompacted) {
+        compacted(conversation, false)
+        shortening.compact()
+      }
       scenario.idle(until)
     }
   }
@@ -221,7 +223,7 @@ export class ReplayedSession {
   private compaction(step: LoggedCompaction): void {
     const { baseline, ownModel } = this
     const { at, isBilled } = step
-    const logged = step.size ?? cachedOf(baseline.logged)
+    const logged = step.size ?? largestEntryIn(baseline.logged)
     this.books.bookTo(step)
     const sizeIn = (shortening: Shortening): number => logged + shortening.differenceAt(logged)
     const own =
@@ -243,6 +245,3 @@ export class ReplayedSession {
     baseline.shortening.rejoin()
   }
 }
-
-const cachedOf = ({ entries }: Caches): number =>
-  Math.max(0, ...Object.values(entries).map(entry => entry?.tokens ?? 0))

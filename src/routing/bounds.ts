@@ -1,6 +1,6 @@
 import { type Alias, familyOf, isStronger, type ModelName, shortNameOf, stronger } from '../core/models'
 import type { Requirement, Sent } from '../core/routes'
-import { atLeast, atMost, EFFORTS, type Effort, highestOf, isAbove, type Tier } from '../core/tiers'
+import { atLeast, atMost, type Effort, highestEffort, highestOf, isAbove, type Tier } from '../core/tiers'
 import { isWarm } from '../costs/cache'
 import { restingTierOf, toleranceOf } from './dial'
 import type { Reason } from './events'
@@ -211,7 +211,7 @@ const dearerModel: Rule = (state, policy) => {
 const dearerEffort: Rule = (state, policy) => {
   const isAskedOf = policy.project?.floor !== undefined || state.task.requirement !== undefined
   const deep = effortFor(policy.situation.ownModel, 'deep', policy)
-  const effort = EFFORTS.findLast(each => each === deep || each === policy.situation.ownEffort)
+  const effort = highestEffort([deep, policy.situation.ownEffort])
 
   return isAskedOf && !state.task.accepted && earnedTierOf(state, policy) !== 'max' && { most: { effort } }
 }

@@ -1,5 +1,5 @@
 import { highestOf, type Tier } from '../core/tiers'
-import { meets, type Odds } from '../core/verdict'
+import { chanceOfDeep, meets, type Odds } from '../core/verdict'
 import type { Dial, RoutingOptions } from './options'
 import type { Policy } from './policy'
 import type { RoutingState } from './state'
@@ -48,8 +48,6 @@ export function toleranceOf(state: RoutingState, policy: Policy): Tolerance | un
 
   return dial === 'careful' ? undefined : TOLERANCES[dial]
 }
-
-export const chanceOfDeep = ({ deep, max }: Odds): number => deep + max
 
 /** The tier that a turn is routed for. In doubt, or with no verdict, that is standard on the own model and effort. */
 export function needOf(odds: Odds | undefined, tolerance: Tolerance): { tier: Tier; isInDoubt?: boolean } {

@@ -1,16 +1,11 @@
 import { type Alias, FAMILIES } from '../core/models'
 import { oneOf, parseTier, type Tier } from '../core/tiers'
+import { matchAt } from '../text/match-at'
 
 /** What an editor or Claude Code puts before the typed text: `<ide_opened_file>…</ide_opened_file>`. */
 const ADDED_BLOCK = /\s*<(ide_[a-z_]{1,30}|system-reminder)>/y
 // A bracket or parenthesis straight after it makes a Markdown link, not a marker.
 const MARKER = /(\s{0,20})\[ ?([a-z]{3,8}) ?](?![[(:])\s*/iy
-
-function matchAt(pattern: RegExp, text: string, index: number): RegExpExecArray | null {
-  pattern.lastIndex = index
-
-  return pattern.exec(text)
-}
 
 /** Where the part that the user typed begins. */
 function typedFrom(prompt: string): number {

@@ -1,9 +1,10 @@
 import { FAMILIES, isStronger, type ModelName, stronger, weaker } from '../core/models'
 import { isEffortGiven, isModelGiven } from '../core/tables'
-import { EFFORTS, type Effort, isAbove, lowestEffort, rankOf, TIERS, type Tier } from '../core/tiers'
+import { type Effort, highestEffort, isAbove, lowestEffort, rankOf, TIERS, type Tier } from '../core/tiers'
+import { chanceOfDeep } from '../core/verdict'
 import { entryOn, isWarm } from '../costs/cache'
 import { forbidsDetour } from './bounds'
-import { chanceOfDeep, needOf, type Tolerance, toleranceOf } from './dial'
+import { needOf, type Tolerance, toleranceOf } from './dial'
 import type { Latitude, Reason } from './events'
 import { cellOf, effortFor, type Policy } from './policy'
 import { followsTable, heldModelOf, type RoutingState } from './state'
@@ -28,7 +29,7 @@ function tableOrOwnEffort(model: ModelName, tier: Tier, policy: Policy): Effort 
   const effort = effortFor(model, tier, policy)
   if (!effort || isEffortGiven(policy.tables, model, tier)) return effort
 
-  return EFFORTS.findLast(each => each === effort || each === policy.situation.ownEffort)
+  return highestEffort([effort, policy.situation.ownEffort])
 }
 
 /** The tables' route on a held model. Work that is or may be deep goes back to the own model. */
@@ -87,7 +88,7 @@ function easyWishes(tier: Tier, tolerance: Tolerance, state: RoutingState, polic
   }
   // Where a change of effort loses the cache, the effort that the cache was written at may be the cheapest.
   const cachedEffort = (model: ModelName): Effort | undefined =>
-    EFFORTS.findLast(each => each === leastEffort(model) || each === entryOn(caches, model)?.effort)
+    highestEffort([leastEffort(model), entryOn(caches, model)?.effort])
 
   return [leastEffort, cachedEffort].flatMap(effort => [...new Set(models)].map(model => ({ model, effort })))
 }

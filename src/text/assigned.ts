@@ -1,4 +1,5 @@
 import { UNSPACED_LABELS } from './labels'
+import { matchAt } from './match-at'
 import { isJoining, isOrdinary, isState, MARKER, type PlacedWord, type Stretch } from './words'
 
 const COPULA = 'is|was|ist|lautet|es|est|é|è|это'
@@ -14,12 +15,6 @@ const UNBROKEN = /[^\s，。、；]{1,500}/y
 const CLAUSE = /(?:[\p{L}\d'-]{1,40} ){0,7}[^\s，。、；]{1,500}/uy
 /** Without spaces between words, the value can be in the same run of letters as its label. */
 const UNSPACED_ASSIGNMENT = new RegExp(`(?:${UNSPACED_LABELS})(?:是|为|為|改成|は|คือ)`)
-
-export function matchAt(pattern: RegExp, text: string, index: number): RegExpExecArray | null {
-  pattern.lastIndex = index
-
-  return pattern.exec(text)
-}
 
 /** The inside of the quotes that open at `index`. */
 export function quotedAt(text: string, index: number): Stretch | undefined {

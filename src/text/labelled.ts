@@ -1,5 +1,6 @@
-import { assignedTo, matchAt, quotedAt } from './assigned'
+import { assignedTo, quotedAt } from './assigned'
 import { MAY_HOLD_LABEL } from './labels'
+import { matchAt } from './match-at'
 import { isJoining, isOrdinary, isUnspaced, MARKER, type PlacedWord, type Stretch, wordsOf } from './words'
 
 /** How many words before and after a label may hold its value. */

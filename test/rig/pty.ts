@@ -12,6 +12,9 @@ export type Pty = {
   kill: () => void
 }
 
+export const isShownIn = (screen: string, wanted: string | RegExp): boolean =>
+  typeof wanted === 'string' ? screen.includes(wanted) : wanted.test(screen)
+
 /** Starts a program in the world's project, with the world's environment. It is killed when the world closes. */
 export function startPty(world: World, program: string, args: string[], [cols, rows] = [160, 40] as number[]): Pty {
   const env = { ...world.env, COLORTERM: 'truecolor', LANG: 'C.UTF-8' }
@@ -41,7 +44,7 @@ export function startPty(world: World, program: string, args: string[], [cols, r
     kill,
     sees: wanted =>
       until(
-        () => [screen()].find(text => (typeof wanted === 'string' ? text.includes(wanted) : wanted.test(text))),
+        () => [screen()].find(text => isShownIn(text, wanted)),
         () => `${wanted} on this screen:\n${screen()}`,
       ),
     write: input => child.write(input),

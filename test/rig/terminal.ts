@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { inputFor } from './keys'
-import { startPty } from './pty'
+import { isShownIn, startPty } from './pty'
 import { API_KEY, until, type World } from './world'
 
 /** What the screen `shows` after a click, and what it `removes`. With neither, one click is made and nothing awaited. */
@@ -67,8 +67,7 @@ export async function startTerminal(world: World, args: string[] = [], size?: nu
 
         return y < 0 ? undefined : `${columnIn(lines[y] ?? '') + 2};${y + 1}`
       }
-      const hasTaken = (text: string): boolean =>
-        (typeof shows === 'string' ? text.includes(shows) : shows.test(text)) && !(removes && text.includes(removes))
+      const hasTaken = (text: string): boolean => isShownIn(text, shows) && !(removes && text.includes(removes))
       let clickedAt = 0
       const isDone = (): boolean => {
         if (clickedAt > 0 && hasTaken(screen())) return true

@@ -2,9 +2,10 @@ import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { isStronger } from '../../src/core/models'
 import { effortRank, TIERS } from '../../src/core/tiers'
+import { chanceOfDeep } from '../../src/core/verdict'
 import { chanceOfReturn } from '../../src/costs/forecast'
 import { resetIn } from '../../src/host/usage-limit'
-import { chanceOfDeep, TOLERANCES } from '../../src/routing/dial'
+import { TOLERANCES } from '../../src/routing/dial'
 import { conversation, having, verdict } from './conversation'
 
 const BALANCED = { options: { savings: 'balanced' } }

@@ -4,7 +4,7 @@ import { type Brief, rateBriefWith } from './brief'
 import { type Fit, type Model, rateWith, unpack, unpackFit } from './model'
 import { PACKED_BRIEFS, PACKED_MODEL } from './weights'
 
-/** A brief less likely than this to be deep may move down. Chosen by cross-validation: see docs/embedded-judge.md. */
+/** A brief less likely than this to be deep may move down. Chosen by cross-validation: see docs/subagents.md. */
 export const BRIEF_MOVES_DOWN_UNDER = 0.12
 
 let model: Model | undefined

@@ -1,4 +1,4 @@
-import { chanceAtLeast, type Verdict } from '../../core/verdict'
+import { chanceAtLeast, chanceOfDeep, type Verdict } from '../../core/verdict'
 import type { Exchange, Question } from '../judge'
 import { announcesNewTask, type Cues } from './cues'
 import { type Lexicon, scoresOf } from './lexicon'
@@ -120,11 +120,9 @@ export function score(lexicon: Lexicon, { prompt, reply, subjects }: Reading): S
   }
 }
 
-const chanceOfDeep = (verdict: Verdict): number => chanceAtLeast(verdict, 'deep')
-
 /** The expected tier, with 0 halfway between quick and standard. */
 function levelOf(verdict: Verdict): number {
-  return chanceAtLeast(verdict, 'quick') + chanceAtLeast(verdict, 'standard') + chanceOfDeep(verdict) - 1.5
+  return chanceAtLeast(verdict, 'quick') + chanceAtLeast(verdict, 'standard') + chanceOfDeep(verdict.tiers) - 1.5
 }
 
 /** The regression's inputs. An exchange's `tools` is left out: the training prompts do not record it. */
@@ -139,7 +137,7 @@ export function signalsOf(
   const verdicts = exchanges.flatMap(({ verdict }) => verdict ?? [])
   const requests = exchanges.map(exchange => Math.log(Math.min(Math.max(exchange.requests, 1), 100)))
   const [lastLevel, lastStuck] = last ? [levelOf(last), last.stuck] : [0, 0]
-  const inherited = [lastLevel, last ? chanceOfDeep(last) : 0, mean(verdicts.map(levelOf))]
+  const inherited = [lastLevel, last ? chanceOfDeep(last.tiers) : 0, mean(verdicts.map(levelOf))]
   const leaning = Math.min(2, Math.max(0, follows + 0.6))
 
   return shape.concat(
@@ -156,7 +154,7 @@ export function signalsOf(
       last?.tiers.trivial ?? 0,
       mean(verdicts.map(each => each.stuck)),
     ],
-    Math.max(0, ...verdicts.map(chanceOfDeep)),
+    Math.max(0, ...verdicts.map(({ tiers }) => chanceOfDeep(tiers))),
     inherited,
     // The more a prompt leans on the conversation, or complains of it, the more the conversation's tier matters.
     [tier, isDeep, ...scores.reply.slice(0, TIER_SCORES), ...offer, ...subject, ...inherited].map(
