@@ -3,7 +3,8 @@ import { join } from 'node:path'
 import { defineConfig } from 'tsup'
 
 export default defineConfig(({ outDir = 'dist' }) => ({
-  entry: ['bin/tiergear.ts'],
+  // Beside code that has letters outside ASCII, the weights take twice as long to read and parse.
+  entry: { tiergear: 'bin/tiergear.ts', weights: 'src/judges/embedded/weights.ts' },
   outDir,
   clean: true,
   // Shortening names too breaks undici.

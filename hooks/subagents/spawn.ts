@@ -96,7 +96,7 @@ async function resume(
   if (prompt && !prompt.includes(tasks.at(-1) ?? prompt)) tasks.push(prompt)
   if (!prompt || !course || !spawned.isRouted || !conversation.isDeciding) return
   const { assessment, calls = [] } = await judgedTask($, session, { agent, prompt }, signal)
-  subagent.charge(conversation.bookJudges(calls, 'subagents'))
+  subagent.charge(() => conversation.bookJudges(calls, 'subagents'))
   const fresh = startCourse({ agent, assessment, own: course.own }, subagent.policy)
   if (isHigher(fresh.sent, course.sent) && subagent.escalate('harder message', fresh)) save($, session)
 }
@@ -148,7 +148,7 @@ export async function spawn(
       isInheriting: e.fork || (result.model === e.parentModel && namer !== 'model' && !tierOfAgent(agent)),
       contextTokens,
     })
-    if (briefing.calls) subagent.charge(conversation.bookJudges(briefing.calls, 'subagents'))
+    subagent.charge(() => conversation.bookJudges(briefing.calls ?? [], 'subagents'))
     if (result.agentId) keep(plugin, subagent)
 
     return result

@@ -2,7 +2,7 @@ import { type ModelName, shortNameOf } from '../core/models'
 import type { Route, Sent } from '../core/routes'
 import { assumedWarm, type Caches } from '../costs/cache'
 import { isLosing, type Ledger, type Purpose, withOverhead } from '../costs/ledger'
-import { plus, TOTAL_NAMES, type Totals } from '../costs/totals'
+import { plus, TOTAL_NAMES } from '../costs/totals'
 import { lossNotice } from '../costs/wording'
 import { type Failures, NO_FAILURES } from '../host/failures'
 import type { StandingEfforts } from '../host/settings'
@@ -200,17 +200,13 @@ export class Conversation {
     this.untold.push(notice)
   }
 
-  /** Books something in the ledger, and returns what that added. */
-  book(entry: (ledger: Ledger) => Ledger): Totals {
+  book(entry: (ledger: Ledger) => Ledger): void {
     const { savings } = this.state
-    const before = savings.ledger.totals
     savings.ledger = entry(savings.ledger)
-
-    return plus(savings.ledger.totals, before, -1)
   }
 
-  bookJudges(calls: readonly JudgeCall[], purpose: Purpose = 'routing'): Totals {
-    return this.book(ledger =>
+  bookJudges(calls: readonly JudgeCall[], purpose: Purpose = 'routing'): void {
+    this.book(ledger =>
       calls.reduce((booked, call) => withOverhead(booked, judgeCost(call), purpose, call.usage !== undefined), ledger),
     )
   }

@@ -50,7 +50,9 @@ async function reviewOf(subagent: Subagent, report: string, { complete, redact }
   )
   const { usage, model = 'haiku' } = review
   if (usage)
-    subagent.charge(conversation.book(ledger => withOverhead(ledger, priceOf(model, tokensOf(usage)), 'subagents')))
+    subagent.charge(() =>
+      conversation.book(ledger => withOverhead(ledger, priceOf(model, tokensOf(usage)), 'subagents')),
+    )
 
   return review
 }

@@ -96,9 +96,12 @@ export class Subagent extends Loop {
     if (spawned.isLogged && conversation.isOn) conversation.log<DelegationLine>({ ...entry, ...common })
   }
 
-  /** Counts what was booked on this subagent's account toward its run. */
-  charge(booked: Totals): void {
-    this.run.totals = plus(this.run.totals, booked)
+  /** Counts what `book` adds to the conversation's ledger toward this subagent's run. */
+  charge(book: () => void): void {
+    const { savings } = this.conversation.state
+    const before = savings.ledger.totals
+    book()
+    this.run.totals = plus(this.run.totals, plus(savings.ledger.totals, before, -1))
   }
 
   /** Counts one of its tool calls. */
@@ -158,7 +161,9 @@ export class Subagent extends Loop {
     this.hasRunBelow ||= spawned.isRouted && isHigher(expected, ran)
     this.answeredBy = ran.model
     const request = { ...ran, at: conversation.setup.clock(), tokens }
-    this.charge(conversation.book(ledger => withRequest(ledger, spawned.id, request, { ...own, tokens: ownTokens })))
+    this.charge(() =>
+      conversation.book(ledger => withRequest(ledger, spawned.id, request, { ...own, tokens: ownTokens })),
+    )
   }
 
   /** Only the first request shows the effort that the subagent would have had, so its course is set there. */

@@ -5,7 +5,7 @@ import { priceOf } from '../costs/tokens'
 import { dollars } from '../costs/wording'
 import { idOf } from '../routing/account'
 import { standingFloorOf } from '../routing/bounds'
-import { decide } from '../routing/decide'
+import { previewOf } from '../routing/decide'
 import { toleranceOf } from '../routing/dial'
 import type { Policy } from '../routing/policy'
 import { offerOf, tierInEffect } from '../routing/resolver'
@@ -34,7 +34,7 @@ export function choicesOf(state: RoutingState, policy: Policy, shown?: Tier): Ch
 export function floorsOf(state: RoutingState, policy: Policy): { current: Tier; open: Tier[] } {
   const current = standingFloorOf(state, policy)
   const holds = (tier: Tier): boolean =>
-    standingFloorOf(decide(state, { kind: 'floor', tier }, policy).state, policy) === tier
+    standingFloorOf(previewOf(state, { kind: 'floor', tier }, policy), policy) === tier
 
   return { current, open: TIERS.filter(tier => tier === current || holds(tier)) }
 }

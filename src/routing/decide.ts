@@ -97,6 +97,13 @@ function rule(state: RoutingState, event: RoutingEvent, policy: Policy): Ruling 
   }
 }
 
+/** The state that an event would lead to, without the work of resolving a route. For showing what a control would do. */
+export function previewOf(state: RoutingState, event: RoutingEvent, policy: Policy): RoutingState {
+  const ruled = rule(state, event, policy)
+
+  return 'reason' in ruled ? ruled.state : ruled
+}
+
 function changeOf(from: Tier | undefined, to: Tier | undefined): Decision['change'] {
   if (from === to || to === undefined) return 'hold'
   if (from === undefined) return 'set'
