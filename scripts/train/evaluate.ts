@@ -1,8 +1,8 @@
 import { join } from 'node:path'
 import { z } from 'zod'
 import { isAbove, TIERS } from '../../src/core/tiers'
-import { chanceAtLeast, THRESHOLDS, topTier } from '../../src/core/verdict'
-import { combine } from '../../src/judges/combine'
+import { chanceAtLeast, THRESHOLDS, topTier, type Verdict } from '../../src/core/verdict'
+import { combine, isNewTaskInDoubt } from '../../src/judges/combine'
 import { BRIEF_MOVES_DOWN_UNDER, rate, rateBrief } from '../../src/judges/embedded/judge'
 import { type Example, readCorpus, readJsonLines } from './examples'
 import { judgeBriefsOutOfFold, type LabelledBrief, readBriefs } from './fit-briefs'
@@ -25,6 +25,23 @@ const BATCH = 10
 
 const [folder, name = '', verdictsFile] = process.argv.slice(2)
 
+function flagFigures(
+  judged: readonly JudgedExample[],
+  name: 'stuck' | 'follows' | 'newTask',
+  threshold: number,
+): Record<string, number> {
+  const later = judged.filter(({ earlier }) => earlier.length > 0)
+
+  return ruleFigures(
+    forecastsOf(
+      later,
+      verdict => verdict[name],
+      example => example[name] === true,
+    ),
+    threshold,
+  )
+}
+
 function report(judged: readonly JudgedExample[]): void {
   if (verdictsFile) writeVerdicts(verdictsFile, judged)
   const standard = forecastsOf(
@@ -32,15 +49,6 @@ function report(judged: readonly JudgedExample[]): void {
     verdict => chanceAtLeast(verdict, 'standard'),
     ({ tier }) => isAbove(tier, 'quick'),
   )
-  const flag = (name: 'stuck' | 'follows' | 'newTask', threshold: number): Record<string, number> =>
-    ruleFigures(
-      forecastsOf(
-        judged.filter(({ earlier }) => earlier.length > 0),
-        verdict => verdict[name],
-        example => example[name] === true,
-      ),
-      threshold,
-    )
   console.table({
     all: tierFigures(judged),
     'first prompts': tierFigures(judged.filter(({ earlier }) => earlier.length === 0)),
@@ -49,10 +57,10 @@ function report(judged: readonly JudgedExample[]): void {
   console.table({
     'standard or harder': ruleFigures(standard, 0.5),
     'deep or max': ruleFigures(deepForecasts(judged), 0.5),
-    stuck: flag('stuck', 0.6),
-    follows: flag('follows', THRESHOLDS.embedded.follows),
-    newTask: flag('newTask', THRESHOLDS.embedded.newTask),
-    'may be a new task': flag('newTask', THRESHOLDS.embedded.mayBeNewTask),
+    stuck: flagFigures(judged, 'stuck', 0.6),
+    follows: flagFigures(judged, 'follows', THRESHOLDS.embedded.follows),
+    newTask: flagFigures(judged, 'newTask', THRESHOLDS.embedded.newTask),
+    'may be a new task': flagFigures(judged, 'newTask', THRESHOLDS.embedded.mayBeNewTask),
   })
   console.log('Calibration of deep or max, then of standard or harder')
   console.table(calibration(deepForecasts(judged)))
@@ -81,16 +89,26 @@ function reportBriefs(judged: readonly (LabelledBrief & Judged)[]): void {
   console.table({ all: figures(judged), Explore: figures(judged.filter(({ agent }) => agent === 'Explore')) })
 }
 
-/** As if the opinion were asked on every prompt. */
+/** The tiers as if the opinion were asked on every prompt, then new tasks as if a choice stood at every later one. */
 function reportOpinions(judged: readonly JudgedExample[]): void {
-  const withOpinion = (accuracy: number): Record<string, number> =>
-    tierFigures(
-      judged.map(({ verdict, ...row }) => ({
-        ...row,
-        verdict: verdict && combine(verdict, simulatedOpinion(row, accuracy, verdict)),
-      })),
-    )
-  console.table({ 'right 65% of the time': withOpinion(0.65), 'right 80% of the time': withOpinion(0.8) })
+  const later = judged.filter(({ earlier }) => earlier.length > 0)
+  const heard = (
+    rows: readonly JudgedExample[],
+    accuracy: number,
+    isAsked: (own: Verdict) => boolean,
+  ): JudgedExample[] =>
+    rows.map(({ verdict, ...row }) => ({
+      ...row,
+      verdict: verdict && isAsked(verdict) ? combine(verdict, simulatedOpinion(row, accuracy, verdict)) : verdict,
+    }))
+  const byAccuracy = (figures: (accuracy: number) => Record<string, number>): void =>
+    console.table({ 'right 65% of the time': figures(0.65), 'right 80% of the time': figures(0.8) })
+
+  byAccuracy(accuracy => tierFigures(heard(judged, accuracy, () => true)))
+  byAccuracy(accuracy => ({
+    asked: meanOf(later, ({ verdict }) => !!verdict && isNewTaskInDoubt(verdict)),
+    ...flagFigures(heard(later, accuracy, isNewTaskInDoubt), 'newTask', THRESHOLDS.embedded.newTask),
+  }))
 }
 
 const train = (folder: string): Example[] => readCorpus(join(folder, 'train.jsonl'))
@@ -103,6 +121,7 @@ const REPORTS: Record<string, (folder: string) => void> = {
   'learning-cv': folder => report(judgeOutOfFold(train(folder), judgeLearning)),
   'learning-dev': folder => report(judgeLearning(dev(folder), rate)),
   'batches-dev': folder => report(judgeLearning(dev(folder), rate, BATCH)),
+  'opinions-cv': folder => reportOpinions(judgeOutOfFold(train(folder))),
   'opinions-dev': folder => reportOpinions(judgeAll(dev(folder), rate)),
   'briefs-cv': folder =>
     reportBriefs(judgeBriefsOutOfFold(briefs(folder, 'train'), [...train(folder), ...readWritten()])),

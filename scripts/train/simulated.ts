@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto'
-import { rankOf, TIERS, type Tier } from '../../src/core/tiers'
+import { rankOf, TIERS } from '../../src/core/tiers'
 import { certainOf, type Verdict } from '../../src/core/verdict'
 import { adjust } from '../../src/judges/personal/adjust'
 import { emptyLayer } from '../../src/judges/personal/layer'
@@ -10,16 +10,24 @@ import { groupBy } from './statistics'
 
 const TEACHER_ACCURACY = 0.7
 
-/**
- * A judge that is sure of the label, `accuracy` of the time, and otherwise sure of a tier beside it. A row's id fixes
- * its draw. The flags are those of `own`. A real judge's errors are not random, so this flatters it.
- */
-export function simulatedOpinion({ id, tier }: { id: string; tier: Tier }, accuracy: number, own: Verdict): Verdict {
-  const draw = createHash('sha256').update(`${id} ${accuracy}`).digest()
-  const beside = TIERS.filter(other => Math.abs(rankOf(other) - rankOf(tier)) === 1)
-  const said = draw.readUInt32LE(0) / 2 ** 32 < accuracy ? tier : (beside[draw.readUInt8(4) % beside.length] ?? tier)
+/** How often it sees a new task where there is none, as a share of how often it misses one. */
+const FALSE_ALARMS = 1 / 3
 
-  return { ...certainOf(said), stuck: own.stuck, follows: own.follows, newTask: own.newTask }
+type Labelled = Pick<Example, 'id' | 'tier' | 'newTask'>
+
+/**
+ * A judge that is sure of the label, `accuracy` of the time, and otherwise sure of a tier beside it. It sees that share
+ * of new tasks. A row's id fixes its draw, and the other flags are those of `own`. A real judge's errors are not
+ * random, so this flatters it.
+ */
+export function simulatedOpinion({ id, tier, newTask }: Labelled, accuracy: number, own: Verdict): Verdict {
+  const draw = createHash('sha256').update(`${id} ${accuracy}`).digest()
+  const happens = (chance: number, at: number): boolean => draw.readUInt32LE(at) / 2 ** 32 < chance
+  const beside = TIERS.filter(other => Math.abs(rankOf(other) - rankOf(tier)) === 1)
+  const said = happens(accuracy, 0) ? tier : (beside[draw.readUInt8(4) % beside.length] ?? tier)
+  const seesNewTask = happens(newTask ? accuracy : FALSE_ALARMS * (1 - accuracy), 8)
+
+  return { ...certainOf(said), stuck: own.stuck, follows: own.follows, newTask: Number(seesNewTask) }
 }
 
 /** Each owner starts with an empty layer. Every prompt is judged before it is taught, `batch` prompts at a time. */

@@ -26,7 +26,7 @@ const OPINION_USAGE = { input_tokens: 1500, output_tokens: 80 }
 export type LoggedCounts = [seconds: number, context: number, output: number]
 
 /** A labelled prompt, what a judge made of it, and the requests that its turn took, where the corpus has them. */
-export type Case = Pick<JudgedExample, 'id' | 'session' | 'prompt' | 'tier' | 'verdict' | 'requests'>
+export type Case = Pick<JudgedExample, 'id' | 'session' | 'prompt' | 'tier' | 'newTask' | 'verdict' | 'requests'>
 
 /** A session on Opus with a one-hour cache. A turn with no record gets one small request, so that time moves on. */
 function turnsOf(cases: readonly Case[]): LoggedTurn[] {

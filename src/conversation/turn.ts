@@ -1,6 +1,6 @@
 import { isSameFamily, shortNameOf } from '../core/models'
 import type { Requirement, Route, Sent } from '../core/routes'
-import { certainOf, isFollowUp, type Verdict } from '../core/verdict'
+import { certainOf, isFollowUp, isNewTask, type Verdict } from '../core/verdict'
 import { MAIN_LOOP, withRequest } from '../costs/ledger'
 import { promptSize } from '../costs/tokens'
 import { editedPath, NO_FAILURES, type ToolReport, tally } from '../host/failures'
@@ -15,13 +15,13 @@ import { isIrreversible } from '../judges/risk'
 import type { DecisionLine } from '../records/log'
 import { toleranceOf } from '../routing/dial'
 import type { Decision, HandEvent } from '../routing/events'
-import { judgeFor } from '../routing/prompt-rules'
+import { judgeFor, wouldEndChoice } from '../routing/prompt-rules'
 import { recently } from '../text/recently'
 import { noteReturn, noteSize } from './between-turns'
 import type { Conversation } from './conversation'
 import { Loop, type Reply, type StepPlan } from './loop'
 import { type Consult, detailsOf, type Inquiry, type Prompt } from './prompt'
-import { LEAST_STAKE, stakeOf } from './stake'
+import { isWorthOpinion } from './stake'
 
 /** A session waits for a second opinion on at most one prompt in so many. */
 const PROMPTS_PER_OPINION = 4
@@ -31,6 +31,9 @@ const offersIrreversible = recently(reply => isIrreversible(offerIn(reply)))
 
 const STOP_AND_ASK =
   'tiergear: this keeps failing and there is no higher effort to give it. Do not try again. Tell the user what you tried and what still fails, and ask how to go on.'
+
+const CHOICE_ENDED =
+  'This looks like a new task, so the model or effort that you chose for the last one no longer holds.'
 
 /** One turn of the main conversation, from its prompt to its last response. */
 export class Turn extends Loop {
@@ -92,7 +95,7 @@ export class Turn extends Loop {
       embedded: this.conversation.learning.judge,
       isEmbeddedOnly: allowed === 'embedded',
       isFirstTurn: !routing.session.hasSent,
-      isWorthAsking: own => this.conversation.mayAskHaiku && isInBudget && stakeOf(own, routing, policy) >= LEAST_STAKE,
+      isWorthAsking: own => this.conversation.mayAskHaiku && isInBudget && isWorthOpinion(own, routing, policy),
     }
   }
 
@@ -129,7 +132,16 @@ export class Turn extends Loop {
       isOfferIrreversible: offersIrreversible(state.memory.exchanges.at(-1)?.reply ?? ''),
       requirement,
     } as const
+    const hadChoice = wouldEndChoice(state.routing) && !state.routing.session.launch
     const { decision } = conversation.apply(event)
+    if (
+      hadChoice &&
+      conversation.mayAct &&
+      typeof verdict !== 'string' &&
+      isNewTask(verdict) &&
+      !wouldEndChoice(state.routing)
+    )
+      conversation.untold.push(CHOICE_ENDED)
     const line =
       decision && conversation.lineFor(decision, marker || isUltrathink ? 'manual' : isTyped ? 'judge' : 'rule')
     this.pendingLine = line && { ...line, row, ...(hearing && detailsOf(hearing)) }

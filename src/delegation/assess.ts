@@ -1,6 +1,6 @@
 import { isAbove, type Tier } from '../core/tiers'
-import { chanceAtMost, chanceOfDeep, type Verdict } from '../core/verdict'
-import { isLikelyDeep } from '../judges/combine'
+import { certainOf, chanceAtMost, chanceOfDeep, type Verdict } from '../core/verdict'
+import { combine } from '../judges/combine'
 import type { Brief } from '../judges/embedded/brief'
 import { BRIEF_MOVES_DOWN_UNDER } from '../judges/embedded/judge'
 import type { Answer } from '../judges/judge'
@@ -108,6 +108,8 @@ export async function assessBrief(brief: Brief, policy: Policy, ask: () => Promi
   return { reason: answer.kind === 'failed' ? 'no answer' : 'low confidence' }
 }
 
+const mayMoveDown = ({ tiers }: Verdict): boolean => chanceOfDeep(tiers) < BRIEF_MOVES_DOWN_UNDER
+
 /** A second opinion could let it move down. */
 export const isBriefInDoubt = (own: Verdict | undefined): boolean =>
-  !own || (chanceOfDeep(own.tiers) >= BRIEF_MOVES_DOWN_UNDER && !isLikelyDeep(own))
+  !own || (!mayMoveDown(own) && mayMoveDown(combine(own, certainOf('quick'))))

@@ -56,6 +56,7 @@ const TASK: Record<keyof TaskScope, ShapeCheck> = {
   choice: optional(shaped({ upTo: maybeTier })),
   accepted: maybeText,
   touched: optional(among(['pick', 'change'])),
+  isChosenAhead: maybeFlag,
   needsOwn: maybeFlag,
   isIrreversible: maybeFlag,
   stuck: optional(shaped({ loan: maybeTier, isAtDeep: maybeFlag, isFailing: maybeFlag })),

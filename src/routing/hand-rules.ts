@@ -31,7 +31,12 @@ function picked(state: RoutingState, wanted: Tier, policy: Policy): RoutingState
 
   return changed(started, {
     session: { tier, isManual: undefined, floor: lowered(started.session.floor), pick },
-    task: { floor: lowered(started.task.floor), choice: undefined, touched: state.task.touched ?? 'pick' },
+    task: {
+      floor: lowered(started.task.floor),
+      choice: undefined,
+      touched: state.task.touched ?? 'pick',
+      isChosenAhead: true,
+    },
   })
 }
 
@@ -66,7 +71,7 @@ function answered(state: RoutingState, isAccepted: boolean, policy: Policy): Rou
   if (!offer) return state
 
   return isAccepted
-    ? changed(state, { task: { accepted: offer, choice: undefined, touched: 'change' } })
+    ? changed(state, { task: { accepted: offer, choice: undefined, touched: 'change', isChosenAhead: true } })
     : changed(state, { session: { declined: [...state.session.declined, shortNameOf(offer)] } })
 }
 
@@ -98,7 +103,7 @@ export function handRuling(state: RoutingState, event: HandEvent, policy: Policy
     case 'manualChange':
       return ruled(
         'manual change',
-        withdrawn({ session: { pick: undefined }, task: { choice: {}, touched: 'change' } }),
+        withdrawn({ session: { pick: undefined }, task: { choice: {}, touched: 'change', isChosenAhead: true } }),
       )
     case 'offerAnswered':
       return ruled(event.isAccepted ? 'offer accepted' : 'offer refused', answered(state, event.isAccepted, policy))

@@ -9,7 +9,7 @@ import type { PromptEvent, Ruling } from './events'
 import { nearestOpen } from './hand-rules'
 import type { Policy } from './policy'
 import { tierInEffect } from './resolver'
-import { changed, heldModelOf, type RoutingState, standingOf, type TurnScope } from './state'
+import { changed, heldModelOf, type RoutingState, standingOf, type TaskScope, type TurnScope } from './state'
 import { coldDrop, firstRuling, freshTier, isPinned, lend, lowering, raising, withoutStreak } from './tier-machine'
 
 /** Which judge a prompt may go to: none when no answer could change anything. */
@@ -73,6 +73,15 @@ const turnFor = ({ verdict, model }: PromptEvent): TurnScope => ({
   odds: typeof verdict === 'string' ? undefined : verdict.tiers,
 })
 
+/** People often choose a model as they turn to a new task, and that choice is the new task's. */
+const keptForNewTask = ({ isChosenAhead, choice, accepted, touched }: TaskScope): TaskScope =>
+  isChosenAhead ? { isChosenAhead, choice, accepted, touched } : {}
+
+/** A new task would end a model or an effort that the user chose. */
+export function wouldEndChoice({ session, task }: RoutingState): boolean {
+  return session.hasSent === true && !task.isChosenAhead && (task.choice ?? task.accepted) !== undefined
+}
+
 /** Opens the turn, and a new task if the judge sees one. */
 function opened(before: RoutingState, event: PromptEvent, policy: Policy): RoutingState {
   const { verdict, isCommand, isUltrathink } = event
@@ -80,7 +89,9 @@ function opened(before: RoutingState, event: PromptEvent, policy: Policy): Routi
   const isNew = typeof verdict !== 'string' && session.hasSent && !isCommand && isNewTask(verdict)
   // The automatic floor ends on less evidence than a person's choice does.
   const hasFloorEnded = typeof verdict !== 'string' && session.hasSent && !isCommand && mayBeNewTask(verdict)
-  const task = isNew ? {} : { ...before.task, floor: hasFloorEnded ? undefined : before.task.floor }
+  const task = isNew
+    ? keptForNewTask(before.task)
+    : { ...before.task, floor: hasFloorEnded ? undefined : before.task.floor }
   const state = { session, task, turn: turnFor(event) }
 
   return changed(state, {

@@ -2,8 +2,8 @@ import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { simulatedOpinion } from '../../scripts/train/simulated'
 import { rankOf, TIERS } from '../../src/core/tiers'
-import { certainOf, chanceAtLeast, reachOf, topTier } from '../../src/core/verdict'
-import { combine, isLikelyDeep } from '../../src/judges/combine'
+import { certainOf, chanceAtLeast, isNewTask, reachOf, topTier } from '../../src/core/verdict'
+import { combine, isLikelyDeep, isNewTaskInDoubt, tiersAfter } from '../../src/judges/combine'
 import { rate as rateShipped } from '../../src/judges/embedded/judge'
 import { adjust } from '../../src/judges/personal/adjust'
 import { emptyLayer, formatLayer, parseLayer } from '../../src/judges/personal/layer'
@@ -145,6 +145,42 @@ describe('a second opinion', () => {
         if (isLikelyDeep(own))
           for (const tier of TIERS)
             expect(chanceAtLeast(combined, tier)).toBeGreaterThan(chanceAtLeast(own, tier) - 1e-9)
+      }),
+    )
+  })
+
+  it('lowers by no more than half, and raises in full', () => {
+    fc.assert(
+      fc.property(verdicts, certainties, (own, opinion) => {
+        const [before, combined] = [own.tiers, combine(own, opinion).tiers].map(reachOf)
+        const bayes = reachOf(tiersAfter(own.tiers, opinion.tiers))
+
+        combined.forEach((chance, at) => {
+          expect(chance).toBeGreaterThan(Math.max(before[at] / 2, bayes[at]) - 1e-9)
+        })
+      }),
+    )
+  })
+
+  it.each([
+    [0.02, 1, false],
+    [0.15, 0.9, true],
+    [0.15, 0.5, false],
+    [0.6, 0, false],
+    [0.95, 0, true],
+  ])('of %d for a new task and an opinion of %d makes it one: %s', (newTask, said, isNew) => {
+    expect(isNewTask(combine({ ...unsure, isEmbedded: true, newTask }, { ...unsure, newTask: said }))).toBe(isNew)
+  })
+
+  it('is needed on a new task whenever some answer would change the outcome', () => {
+    const chance = fc.integer({ min: 0, max: 100 }).map(percent => percent / 100)
+    fc.assert(
+      fc.property(verdicts, chance, chance, (verdict, newTask, said) => {
+        const own = { ...verdict, newTask }
+        const combined = combine(own, { ...verdict, newTask: said })
+
+        expect(combined.newTask).toSatisfy(value => value >= 0 && value <= 1)
+        if (!isNewTaskInDoubt(own)) expect(isNewTask(combined)).toBe(isNewTask(own))
       }),
     )
   })

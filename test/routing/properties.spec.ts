@@ -190,6 +190,23 @@ it('holds the route from one step to the next, and its state survives being stor
   )
 })
 
+it('routes the prompt after a choice by hand alike, whether or not it starts a new task', () => {
+  const choice = fc.oneof(kind('manualChange'), kind('pick', { tier }))
+  always([setting, events(automatic), choice, fc.boolean(), judged], (given, played, chosen, isCold, next) => {
+    const routes = [0, 1].map(newTask => {
+      // The automatic floor does end with its task, and a floor of the user's takes its place.
+      const session = play(conversation(given).send({ kind: 'floor', tier: 'trivial' }), played).end()
+      if (isCold) session.goCold()
+
+      return session
+        .send(chosen)
+        .prompt({ ...next, newTask })
+        .request()
+    })
+    expect(routes[1]).toBe(routes[0])
+  })
+})
+
 describe('what came before', () => {
   it('does not lift the usage cap', () => {
     const session = having(['deep'], { ownModel: 'claude-sonnet-5-6' })
