@@ -77,7 +77,7 @@ function rule(state: RoutingState, event: RoutingEvent, policy: Policy): Ruling 
       // What was planned is carried out in the same turn, once plan mode and its floor have gone.
       const needsOwn = task.needsOwn || (isPlanning && !pick?.isOverPlan && !state.turn.marker) || undefined
 
-      return changed(anchored(state, policy), { session: { pick }, task: { needsOwn, isChosenAhead: undefined } })
+      return changed(anchored(state, policy), { session: { pick }, task: { needsOwn } })
     }
     case 'routeFailed':
       return { state: changed(state, { turn: { untouched: 'route failed' } }), reason: 'route failed' }

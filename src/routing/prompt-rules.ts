@@ -75,7 +75,7 @@ const turnFor = ({ verdict, model }: PromptEvent): TurnScope => ({
 
 /** People often choose a model as they turn to a new task, and that choice is the new task's. */
 const keptForNewTask = ({ isChosenAhead, choice, accepted, touched }: TaskScope): TaskScope =>
-  isChosenAhead ? { isChosenAhead, choice, accepted, touched } : {}
+  isChosenAhead ? { choice, accepted, touched } : {}
 
 /** A new task would end a model or an effort that the user chose. */
 export function wouldEndChoice({ session, task }: RoutingState): boolean {
@@ -97,6 +97,7 @@ function opened(before: RoutingState, event: PromptEvent, policy: Policy): Routi
   return changed(state, {
     session: { isAfterRefusal: undefined },
     task: {
+      isChosenAhead: undefined,
       requirement: requirementFor(before.task.requirement, event),
       needsOwn: needsOwnFor(state, event, policy),
       isIrreversible: isIrreversibleFor(before, event),

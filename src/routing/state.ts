@@ -46,7 +46,7 @@ export type TaskScope = {
   accepted?: ModelName
   /** What the user did by hand. A cold cache does not undo it. */
   touched?: 'pick' | 'change'
-  /** No request has run since the user last chose by hand, so the choice is for the prompt to come, new task or not. */
+  /** The user has typed no prompt since choosing by hand. The choice holds for the next one, new task or not. */
   isChosenAhead?: boolean
   /** The work in hand may be deep, or nothing is known of it. */
   needsOwn?: boolean

@@ -224,6 +224,15 @@ describe('by hand', () => {
     expect(chosen().send({ kind: 'auto' }).turn('standard')).toBe('sonnet/medium same tier')
   })
 
+  it('a manual change made during a turn, or before a notification, holds for the next prompt that is typed', () => {
+    const session = having(['deep'], { ownEffort: 'xhigh' }).prompt('deep').send({ kind: 'manualChange' })
+    session.request()
+    session.end().turn('quick', { isTyped: false })
+    const elsewhere = { quick: 1, newTask: 1 }
+    expect(session.turn(elsewhere)).toBe('opus/xhigh manual change')
+    expect(session.turn(elsewhere)).not.toContain('manual change')
+  })
+
   it('a rise ends a manual change only past what it amounts to, and works from the chosen model', () => {
     const session = having(['quick'], { ownEffort: 'xhigh' }).send({ kind: 'manualChange' })
     session.request()
