@@ -6,7 +6,13 @@ import { PROFILES } from '../../src/core/tables'
 import { EFFORTS, effortRank, isAbove, TIERS } from '../../src/core/tiers'
 import { certainOf } from '../../src/core/verdict'
 import { NO_CACHES } from '../../src/costs/cache'
-import { type Assessment, assessBrief, assessByRule, assessByVerdict } from '../../src/delegation/assess'
+import {
+  type Assessment,
+  assessBrief,
+  assessByRule,
+  assessByVerdict,
+  isBriefInDoubt,
+} from '../../src/delegation/assess'
 import { type Course, escalated, policyForSubagents, startCourse } from '../../src/delegation/course'
 import { briefJudge } from '../../src/delegation/rate-brief'
 import { DEFAULT_OPTIONS, DIALS, type RoutingOptions } from '../../src/routing/options'
@@ -245,3 +251,14 @@ it.each([
     expect(start(assessment).sent).toEqual(OPUS)
   }
 })
+
+it.each([
+  [0.05, false],
+  [0.18, true],
+  [0.3, false],
+])(
+  'a brief that is %d likely to be deep gets a second opinion only if that could move it down: %s',
+  (deep, isAsked) => {
+    expect(isBriefInDoubt(verdict({ deep, max: 0 }))).toBe(isAsked)
+  },
+)
