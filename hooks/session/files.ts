@@ -34,7 +34,7 @@ export async function readLaunchFloor($: EngineInterface, home: string): Promise
   return texts.map(text => parseFloor(text, now)).find(floor => floor && floor.worktree === here)
 }
 
-/** Readers see the old text or the new, even if the process is killed or the disk fills. */
+/** Readers see the old text or the new, even if the process is killed or the disk fills. No two at once may share `writer`. */
 export async function replaceFile($: EngineInterface, path: string, text: string, writer: string): Promise<void> {
   const draft = `${path}.${fileNameOf(writer)}.tmp`
   try {

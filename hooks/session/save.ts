@@ -29,6 +29,12 @@ export async function readKept($: EngineInterface, id: string): Promise<Kept | u
   return kept?.format === KEPT_FORMAT ? (kept as Kept) : undefined
 }
 
+/** Fails only once every write has ended, or the process could exit with the others half done. */
+async function allFinished(writes: readonly unknown[]): Promise<void> {
+  await Promise.allSettled(writes)
+  await Promise.all(writes)
+}
+
 async function writeStatus(
   $: EngineInterface,
   { id, conversation, log, written }: Session,
@@ -38,7 +44,9 @@ async function writeStatus(
   const stamp = `${log.added} ${JSON.stringify(status)}`
   if (stamp === written.status) return
   const text = `${JSON.stringify({ ...status, updatedAt: Date.now() })}\n`
-  await Promise.all([statusFile(home, id), latestStatusFile(home)].map(path => replaceFile($, path, text, id)))
+  // These take no lock, and two processes can share a session's id.
+  const writer = crypto.randomUUID()
+  await allFinished([statusFile(home, id), latestStatusFile(home)].map(path => replaceFile($, path, text, writer)))
   written.status = stamp
 }
 
@@ -97,7 +105,7 @@ export function save($: EngineInterface, session: Session): Promise<void> {
       standIn: session.plugin.standIn,
     }
 
-    return Promise.all([
+    return allFinished([
       $.state.set({ plugin: 'tiergear', key: 'kept' }, { sessionId: id, json: JSON.stringify(kept) }),
       home && writeStatus($, session, home),
       home && writeLog($, session.log, logFile(home, id), id),

@@ -85,4 +85,5 @@ it('keeps every line that two processes log on one session', async () => {
   for (let round = 0; round < 4; round++) await Promise.all(both.map(session => session.say(HARD)))
   await Promise.all(both.map(session => session.end()))
   expect(world.log(id).filter(({ by }) => by === 'judge')).toHaveLength(9)
+  expect(both.flatMap(session => session.notices())).toEqual([])
 })
