@@ -95,8 +95,8 @@ async function resume(
   const { agent, tasks } = spawned
   if (prompt && !prompt.includes(tasks.at(-1) ?? prompt)) tasks.push(prompt)
   if (!prompt || !course || !spawned.isRouted || !conversation.isDeciding) return
-  const { assessment, calls = [] } = await judgedTask($, session, { agent, prompt }, signal)
-  subagent.charge(() => conversation.bookJudges(calls, 'subagents'))
+  const { assessment, calls } = await judgedTask($, session, { agent, prompt }, signal)
+  subagent.bookJudges(calls)
   const fresh = startCourse({ agent, assessment, own: course.own }, subagent.policy)
   if (isHigher(fresh.sent, course.sent) && subagent.escalate('harder message', fresh)) save($, session)
 }
@@ -148,7 +148,7 @@ export async function spawn(
       isInheriting: e.fork || (result.model === e.parentModel && namer !== 'model' && !tierOfAgent(agent)),
       contextTokens,
     })
-    subagent.charge(() => conversation.bookJudges(briefing.calls ?? [], 'subagents'))
+    subagent.bookJudges(briefing.calls)
     if (result.agentId) keep(plugin, subagent)
 
     return result

@@ -2,8 +2,9 @@ import { join } from 'node:path'
 import { z } from 'zod'
 import { isAbove, TIERS } from '../../src/core/tiers'
 import { chanceAtLeast, THRESHOLDS, topTier, type Verdict } from '../../src/core/verdict'
+import { mayMoveDown } from '../../src/delegation/assess'
 import { combine, isNewTaskInDoubt } from '../../src/judges/combine'
-import { BRIEF_MOVES_DOWN_UNDER, rate, rateBrief } from '../../src/judges/embedded/judge'
+import { rate, rateBrief } from '../../src/judges/embedded/judge'
 import { type Example, readCorpus, readJsonLines } from './examples'
 import { judgeBriefsOutOfFold, type LabelledBrief, readBriefs } from './fit-briefs'
 import { without } from './fit-model'
@@ -74,7 +75,7 @@ function reportBugReports(folder: string): void {
 }
 
 function reportBriefs(judged: readonly (LabelledBrief & Judged)[]): void {
-  const isMoved = ({ verdict }: Judged): boolean => !!verdict && chanceAtLeast(verdict, 'deep') < BRIEF_MOVES_DOWN_UNDER
+  const isMoved = ({ verdict }: Judged): boolean => !!verdict && mayMoveDown(verdict)
   const figures = (briefs: typeof judged): Record<string, number> => {
     const deep = briefs.filter(isDeep)
 

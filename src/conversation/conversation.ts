@@ -1,13 +1,13 @@
 import { type ModelName, shortNameOf } from '../core/models'
 import type { Route, Sent } from '../core/routes'
 import { assumedWarm, type Caches } from '../costs/cache'
-import { isLosing, type Ledger, type Purpose, withOverhead } from '../costs/ledger'
+import { isLosing, type Ledger } from '../costs/ledger'
 import { plus, TOTAL_NAMES } from '../costs/totals'
 import { lossNotice } from '../costs/wording'
 import { type Failures, NO_FAILURES } from '../host/failures'
 import type { StandingEfforts } from '../host/settings'
 import type { UsageWindow } from '../host/usage-limit'
-import { judgeCost } from '../judges/cost'
+import { withJudgeCalls } from '../judges/cost'
 import type { JudgeCall } from '../judges/judge'
 import { type Memory, NO_MEMORY } from '../judges/memory'
 import { type DecisionLine, type LogLine, rounded } from '../records/log'
@@ -205,10 +205,8 @@ export class Conversation {
     savings.ledger = entry(savings.ledger)
   }
 
-  bookJudges(calls: readonly JudgeCall[], purpose: Purpose = 'routing'): void {
-    this.book(ledger =>
-      calls.reduce((booked, call) => withOverhead(booked, judgeCost(call), purpose, call.usage !== undefined), ledger),
-    )
+  bookJudges(calls: readonly JudgeCall[]): void {
+    this.book(ledger => withJudgeCalls(ledger, calls, 'routing'))
   }
 
   /** Adds a line to the log if the totals have moved, and says whether they had. Tells of a loss once. */

@@ -49,10 +49,7 @@ async function reviewOf(subagent: Subagent, report: string, { complete, redact }
     redact,
   )
   const { usage, model = 'haiku' } = review
-  if (usage)
-    subagent.charge(() =>
-      conversation.book(ledger => withOverhead(ledger, priceOf(model, tokensOf(usage)), 'subagents')),
-    )
+  if (usage) subagent.book(ledger => withOverhead(ledger, priceOf(model, tokensOf(usage)), 'subagents'))
 
   return review
 }

@@ -1,6 +1,6 @@
 import type { ModelName } from '../core/models'
 import { isHigher, type Requirement, type Route, type Sent } from '../core/routes'
-import { withRequest } from '../costs/ledger'
+import { type Ledger, withRequest } from '../costs/ledger'
 import { promptSize } from '../costs/tokens'
 import { NO_TOTALS, plus, type Totals } from '../costs/totals'
 import { tierOfAgent } from '../delegation/agents'
@@ -16,6 +16,7 @@ import {
 } from '../delegation/course'
 import { NO_SETBACKS, type Setbacks, tallySetback } from '../delegation/setbacks'
 import type { ToolReport } from '../host/failures'
+import { withJudgeCalls } from '../judges/cost'
 import type { JudgeCall, JudgeName } from '../judges/judge'
 import type { DelegationEntry, DelegationLine, EscalationCause } from '../records/delegation-lines'
 import { rounded } from '../records/log'
@@ -96,12 +97,16 @@ export class Subagent extends Loop {
     if (spawned.isLogged && conversation.isOn) conversation.log<DelegationLine>({ ...entry, ...common })
   }
 
-  /** Counts what `book` adds to the conversation's ledger toward this subagent's run. */
-  charge(book: () => void): void {
+  /** Books something in the conversation's ledger, and counts it toward this subagent's run. */
+  book(entry: (ledger: Ledger) => Ledger): void {
     const { savings } = this.conversation.state
     const before = savings.ledger.totals
-    book()
+    this.conversation.book(entry)
     this.run.totals = plus(this.run.totals, plus(savings.ledger.totals, before, -1))
+  }
+
+  bookJudges(calls: readonly JudgeCall[] = []): void {
+    this.book(ledger => withJudgeCalls(ledger, calls, 'subagents'))
   }
 
   /** Counts one of its tool calls. */
@@ -161,9 +166,7 @@ export class Subagent extends Loop {
     this.hasRunBelow ||= spawned.isRouted && isHigher(expected, ran)
     this.answeredBy = ran.model
     const request = { ...ran, at: conversation.setup.clock(), tokens }
-    this.charge(() =>
-      conversation.book(ledger => withRequest(ledger, spawned.id, request, { ...own, tokens: ownTokens })),
-    )
+    this.book(ledger => withRequest(ledger, spawned.id, request, { ...own, tokens: ownTokens }))
   }
 
   /** Only the first request shows the effort that the subagent would have had, so its course is set there. */

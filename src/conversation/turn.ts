@@ -1,6 +1,6 @@
 import { isSameFamily, shortNameOf } from '../core/models'
 import type { Requirement, Route, Sent } from '../core/routes'
-import { certainOf, isFollowUp, isNewTask, type Verdict } from '../core/verdict'
+import { certainOf, isFollowUp, type Verdict } from '../core/verdict'
 import { MAIN_LOOP, withRequest } from '../costs/ledger'
 import { promptSize } from '../costs/tokens'
 import { editedPath, NO_FAILURES, type ToolReport, tally } from '../host/failures'
@@ -15,7 +15,7 @@ import { isIrreversible } from '../judges/risk'
 import type { DecisionLine } from '../records/log'
 import { toleranceOf } from '../routing/dial'
 import type { Decision, HandEvent } from '../routing/events'
-import { judgeFor, wouldEndChoice } from '../routing/prompt-rules'
+import { judgeFor, startsNewTask, wouldEndChoice } from '../routing/prompt-rules'
 import { recently } from '../text/recently'
 import { noteReturn, noteSize } from './between-turns'
 import type { Conversation } from './conversation'
@@ -132,16 +132,11 @@ export class Turn extends Loop {
       isOfferIrreversible: offersIrreversible(state.memory.exchanges.at(-1)?.reply ?? ''),
       requirement,
     } as const
-    const hadChoice = wouldEndChoice(state.routing) && !state.routing.session.launch
+    const { routing } = state
+    const endsChoice = wouldEndChoice(routing) && startsNewTask(routing, event)
+    // A launched session's own values are the launch's, which nobody chose by hand.
+    if (endsChoice && !routing.session.launch && conversation.mayAct) conversation.untold.push(CHOICE_ENDED)
     const { decision } = conversation.apply(event)
-    if (
-      hadChoice &&
-      conversation.mayAct &&
-      typeof verdict !== 'string' &&
-      isNewTask(verdict) &&
-      !wouldEndChoice(state.routing)
-    )
-      conversation.untold.push(CHOICE_ENDED)
     const line =
       decision && conversation.lineFor(decision, marker || isUltrathink ? 'manual' : isTyped ? 'judge' : 'rule')
     this.pendingLine = line && { ...line, row, ...(hearing && detailsOf(hearing)) }

@@ -108,7 +108,7 @@ export async function assessBrief(brief: Brief, policy: Policy, ask: () => Promi
   return { reason: answer.kind === 'failed' ? 'no answer' : 'low confidence' }
 }
 
-const mayMoveDown = ({ tiers }: Verdict): boolean => chanceOfDeep(tiers) < BRIEF_MOVES_DOWN_UNDER
+export const mayMoveDown = ({ tiers }: Verdict): boolean => chanceOfDeep(tiers) < BRIEF_MOVES_DOWN_UNDER
 
 /** A second opinion could let it move down. */
 export const isBriefInDoubt = (own: Verdict | undefined): boolean =>

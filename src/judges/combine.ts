@@ -5,7 +5,7 @@ import { chanceAtLeast, isNewTask, reachOf, tiersFrom, type Verdict } from '../c
 const CHANCE_BY_DISTANCE = [0.7, 0.15]
 const CHANCE_OF_FAR_MISS = 0.01
 const LIKELY_DEEP = 0.35
-/** The share of the way that an opinion takes a verdict down. With more, the dials pass their limits on risk in training. */
+/** The share of the way that an opinion takes a verdict down. With more, the dials exceed their limits on risk in training. */
 const LOWERING = 0.5
 /** How often another judge is assumed to see a new task where there is one, and where there is none. Also unmeasured. */
 const SEES_NEW_TASK = { rightly: 0.7, wrongly: 0.05 }
@@ -54,9 +54,9 @@ export function combine(own: Verdict, opinion: Verdict): Verdict {
   }
 }
 
-/** Whether the prompt starts a new task turns on what a second opinion says. */
+/** True when a second opinion's yes would make this a new task, and its no would not. */
 export function isNewTaskInDoubt(own: Verdict): boolean {
-  const isNewIf = (newTask: number): boolean => isNewTask(combine(own, { ...own, newTask }))
+  const isNewIf = (said: number): boolean => isNewTask({ ...own, newTask: newTaskAfter(own.newTask, said) })
 
   return isNewIf(1) !== isNewIf(0)
 }

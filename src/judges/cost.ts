@@ -1,3 +1,4 @@
+import { type Ledger, type Purpose, withOverhead } from '../costs/ledger'
 import { priceOf, tokensOf } from '../costs/tokens'
 import type { JudgeCall } from '../judges/judge'
 
@@ -9,4 +10,11 @@ export function judgeCost({ judge, outcome, model, usage }: Omit<JudgeCall, 'ms'
   if (usage) return priceOf(model ?? judge, tokensOf(usage))
 
   return judge === 'jev' && outcome === 'verdict' ? JEV_CALL : 0
+}
+
+export function withJudgeCalls(ledger: Ledger, calls: readonly JudgeCall[], purpose: Purpose): Ledger {
+  return calls.reduce(
+    (booked, call) => withOverhead(booked, judgeCost(call), purpose, call.usage !== undefined),
+    ledger,
+  )
 }

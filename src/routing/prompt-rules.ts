@@ -82,14 +82,17 @@ export function wouldEndChoice({ session, task }: RoutingState): boolean {
   return session.hasSent === true && !task.isChosenAhead && (task.choice ?? task.accepted) !== undefined
 }
 
+export function startsNewTask({ session }: RoutingState, { verdict, isCommand, isUntyped }: PromptEvent): boolean {
+  return typeof verdict !== 'string' && session.hasSent === true && !isCommand && !isUntyped && isNewTask(verdict)
+}
+
 /** Opens the turn, and a new task if the judge sees one. */
 function opened(before: RoutingState, event: PromptEvent, policy: Policy): RoutingState {
   const { verdict, isCommand, isUltrathink } = event
   const { session } = before
-  const isNew = typeof verdict !== 'string' && session.hasSent && !isCommand && isNewTask(verdict)
   // The automatic floor ends on less evidence than a person's choice does.
   const hasFloorEnded = typeof verdict !== 'string' && session.hasSent && !isCommand && mayBeNewTask(verdict)
-  const task = isNew
+  const task = startsNewTask(before, event)
     ? keptForNewTask(before.task)
     : { ...before.task, floor: hasFloorEnded ? undefined : before.task.floor }
   const state = { session, task, turn: turnFor(event) }
