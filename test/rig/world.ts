@@ -1,4 +1,5 @@
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
+import { randomInt } from 'node:crypto'
+import { cpSync, existsSync, mkdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
@@ -51,7 +52,9 @@ export type World = {
 }
 
 export async function createWorld(given: WorldOptions = {}): Promise<World> {
-  const root = realpathSync(mkdtempSync(join(tmpdir(), 'tiergear-')))
+  // Digits alone: a path with random letters in it is sometimes masked as a key, and tests read paths in masked requests.
+  const root = join(realpathSync(tmpdir()), `tiergear-${randomInt(1e9)}`)
+  mkdirSync(root, { mode: 0o700 })
   const [home, project, plugin] = [join(root, 'home'), join(root, 'project'), join(root, 'plugin')]
   for (const folder of [home, project]) mkdirSync(folder)
   // A copy, because Claude Code writes into a plugin folder that it watches and reloads on every save there.
