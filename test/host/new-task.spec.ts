@@ -52,3 +52,14 @@ it.each([
   expect(world.routes().slice(1)).toEqual([route, route, 'haiku/low'])
   expect(session.notices()).toEqual([ENDED])
 })
+
+it.each([
+  [['--effort', 'xhigh'], 'opus/xhigh'],
+  [['--model', 'sonnet'], 'sonnet/medium'],
+])('keeps %j when a resumed session opens with a new task', async (flags, route) => {
+  const world = await worldWhereHaikuSays(0.9, { judge: 'embedded' })
+  const { id } = await play(world, [EASY])
+  const session = await play(world, [ANNOUNCED, EASY], ['--resume', id, ...flags])
+
+  expect([world.routes().slice(1), session.notices()]).toEqual([[route, route], []])
+})

@@ -191,7 +191,11 @@ it('holds the route from one step to the next, and its state survives being stor
 })
 
 it('routes the prompt after a choice by hand alike, whether or not it starts a new task', () => {
-  const choice = fc.oneof(kind('manualChange'), kind('pick', { tier }))
+  const choice = fc.oneof(
+    kind('manualChange'),
+    kind('pick', { tier }),
+    kind('model', { model: fc.constantFrom('haiku', 'fable') }),
+  )
   always([setting, events(automatic), choice, fc.boolean(), judged], (given, played, chosen, isCold, next) => {
     const routes = [0, 1].map(newTask => {
       // The automatic floor does end with its task, and a floor of the user's takes its place.
